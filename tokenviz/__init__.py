@@ -1,0 +1,1 @@
+"""Watch tokenizers being learned, and ask why a word splits as it does."""

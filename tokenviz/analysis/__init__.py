@@ -1,0 +1,1 @@
+"""Measurements of tokenizers, returned as tables and dataclasses."""

@@ -1,0 +1,1 @@
+"""Text to train and measure on: examples, parallel text and language mixes."""

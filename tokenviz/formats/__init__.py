@@ -1,0 +1,1 @@
+"""Other libraries' tokenizer files, read into and written from our own classes."""

@@ -1,0 +1,1 @@
+"""Trainers that record every decision, and the Run that replays them."""

@@ -1,0 +1,1 @@
+"""What ids are for: embeddings, from a toy model and from a real one."""

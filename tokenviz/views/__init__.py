@@ -1,0 +1,1 @@
+"""Pictures of the engine's records: sentences, HTML, figures and the player."""
