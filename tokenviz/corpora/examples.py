@@ -1,0 +1,205 @@
+"""Ready corpora, all offline, each with settings that suit it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from tokenviz.corpora import udhr
+from tokenviz.errors import UnavailableError
+from tokenviz.text.files import read_text
+
+
+@dataclass(frozen=True)
+class Example:
+    key: str
+    title: str
+    description: str
+    load: Callable[[], str | dict[str, int]]
+    sample: str  # A short text to colour while the training replays.
+    held_out: Callable[[], str] | None  # Unseen text of the same kind.
+    options: Mapping[str, Mapping[str, object]]  # Keywords for `train`, by algorithm.
+
+
+_SCRIPTS = ("eng", "spa", "rus", "arb", "hin", "tha2", "cmn_hans")
+_UNSPACED = ("tha2", "jpn")
+_MODULES = ("argparse", "calendar", "configparser", "difflib", "pprint", "statistics", "textwrap")
+_UNSEEN_MODULES = ("fractions", "shlex")
+
+_HUG = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
+_HUG_SEED = [*"hugpnbs", "hu", "ug", "pu", "un", "bu", "hug", "gs", "ugs"]
+_LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+
+# Worked examples are done on characters, a word at a time, as on a blackboard.
+_MERGE_BY_HAND = {"base": "chars", "pre_tokenizer": "whitespace", "min_frequency": 1}
+_PRUNE_BY_HAND = {"pre_tokenizer": "whitespace", "prune": "exact", "byte_fallback": False}
+
+
+def _story(name: str) -> str:
+    return read_text(Path(__file__).parent / "stories" / f"{name}.txt").text
+
+
+def _declaration(keys: tuple[str, ...], held_out: bool = False) -> str:
+    return "\n".join(article for key in keys for article in udhr.split_articles(key)[held_out])
+
+
+def _manual(held_out: bool = False) -> str:
+    from pydoc_data.topics import topics
+
+    paragraphs = [part for name in sorted(topics) for part in topics[name].split("\n\n")]
+    # Topics repeat one another, so a paragraph is held out wherever it appears.
+    unseen = set(list(dict.fromkeys(paragraphs))[19::20])
+    return "\n\n".join(part for part in paragraphs if (part in unseen) == held_out)
+
+
+def _source(modules: tuple[str, ...]) -> str:
+    sources = []
+    for module in modules:
+        spec = find_spec(module)
+        if not (spec and spec.origin and spec.origin.endswith(".py")):
+            raise UnavailableError("This Python was installed without its library's source code.")
+        sources.append(read_text(spec.origin).text)
+    return "\n".join(sources)
+
+
+def _sized(merges: int, pieces: int, **shared: object) -> dict[str, dict[str, object]]:
+    return {
+        "bpe": {"merges": merges, **shared},
+        "unigram": {"vocab_size": pieces, **shared},
+        "wordpiece": {"merges": merges, **shared},
+    }
+
+
+_ALL = (
+    Example(
+        key="fable",
+        title="A short story",
+        description="A model-written fable about a lighthouse keeper and an otter. "
+        "Watch stems such as “light” and endings such as “ing” appear.",
+        load=partial(_story, "lighthouse"),
+        sample="The keeper was climbing the winding stairs, slowly and carefully. The playful "
+        "otter climbed higher and quicker, and relighted the brightest lamp. The sailors "
+        "returned safely, and the darkness turned to happiness.",
+        held_out=partial(_story, "fog"),
+        options=_sized(merges=250, pieces=500),
+    ),
+    Example(
+        key="hug",
+        title="hug, pug, pun, bun, hugs",
+        description="The five words of the Hugging Face course, with its rules: the first pair "
+        "seen wins a tie, WordPiece scores by ratio, and Unigram prunes by exact loss.",
+        load=_HUG.copy,
+        sample="hug pug pun bun hugs bug unhug",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 7, "tie_break": "first_seen"},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 11, "seed_pieces": _HUG_SEED},
+            "wordpiece": {
+                **_MERGE_BY_HAND,
+                "merges": 7,
+                "tie_break": "first_seen",
+                "score": "ratio",
+            },
+        },
+    ),
+    Example(
+        key="low",
+        title="low, lower, newest, widest",
+        description="The four words of Sennrich, Haddow and Birch (2016). For BPE a symbol marks "
+        "the end of each word, and the first pair seen wins a tie.",
+        load=_LOW.copy,
+        sample="low lower newest widest lowest newer wider",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 10, "tie_break": "first_seen", "end_of_word": True},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 15},
+            "wordpiece": {**_MERGE_BY_HAND, "merges": 10, "tie_break": "first_seen"},
+        },
+    ),
+    Example(
+        key="cs336",
+        title="low, lower, newest, widest (CS336)",
+        description="The same four words as Stanford's CS336 merges them: no end-of-word symbol, "
+        "and the greatest pair wins a tie.",
+        load=_LOW.copy,
+        sample="low lower newest widest lowest newer wider",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 12, "tie_break": "greatest_pair"},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 15},
+            "wordpiece": {**_MERGE_BY_HAND, "merges": 12, "tie_break": "greatest_pair"},
+        },
+    ),
+    Example(
+        key="aaab",
+        title="aaabdaaabac",
+        description="The classic compression example. Its pairs overlap, so BPE counts “aa” four "
+        "times but can replace it only twice. The lowest ids win a tie.",
+        load=lambda: "aaabdaaabac",
+        sample="aaabdaaabac",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 3, "tie_break": "lowest_id"},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 7},
+            "wordpiece": {**_MERGE_BY_HAND, "merges": 3, "tie_break": "lowest_id"},
+        },
+    ),
+    Example(
+        key="udhr",
+        title="Human rights in seven languages",
+        description="English, Spanish, Russian, Arabic, Hindi, Thai and Chinese share one "
+        f"vocabulary. Watch bytes become letters, then words. {udhr.CREDIT}",
+        load=partial(_declaration, _SCRIPTS),
+        sample="Everyone has the right to education.\nToda persona tiene derecho a la educación.\n"
+        "Каждый человек имеет право на образование.\nلكل شخص الحق في التعلم.\n"
+        "प्रत्येक व्यक्ति को शिक्षा का अधिकार है।\nทุกคนมีสิทธิในการศึกษา\n人人都有受教育的权利。",
+        held_out=partial(_declaration, _SCRIPTS, held_out=True),
+        options={
+            **_sized(merges=1000, pieces=2000),
+            # GPT-2's pattern would cut Hindi and Thai words at every vowel mark.
+            "bpe": {"merges": 1000, "pre_tokenizer": "marks"},
+        },
+    ),
+    Example(
+        key="raw",
+        title="Thai and Japanese, uncut",
+        description="Two languages that put no spaces between words, with no pre-tokenizer: "
+        f"the algorithm has to find the words by itself. {udhr.CREDIT}",
+        load=partial(_declaration, _UNSPACED),
+        sample="ทุกคนมีสิทธิในการมีชีวิต เสรีภาพ และความมั่นคงแห่งบุคคล\n"
+        "すべての人は、生命、自由及び身体の安全に対する権利を有する。",
+        held_out=partial(_declaration, _UNSPACED, held_out=True),
+        options=_sized(merges=400, pieces=1000, base="chars", pre_tokenizer="none"),
+    ),
+    Example(
+        key="pydoc",
+        title="Python's reference manual",
+        description="The technical prose behind Python's help(), large enough to grow a "
+        "vocabulary of thousands. © the Python Software Foundation.",
+        load=_manual,
+        sample="When an exception is raised inside a generator, the interpreter unwinds the "
+        "stack, evaluating each enclosing handler until one matches. Unhandled exceptions "
+        "terminate the program and print a traceback.",
+        held_out=partial(_manual, held_out=True),
+        options=_sized(merges=4000, pieces=3000),
+    ),
+    Example(
+        key="code",
+        title="Python source code",
+        description="Modules of Python's standard library. Watch indentation, keywords and "
+        "“self” become tokens. © the Python Software Foundation.",
+        load=partial(_source, _MODULES),
+        sample="def count_pairs(self, words):\n    counts = {}\n    for word in words:\n"
+        "        for pair in zip(word, word[1:]):\n"
+        "            counts[pair] = counts.get(pair, 0) + 1\n    return counts",
+        held_out=partial(_source, _UNSEEN_MODULES),
+        options={
+            **_sized(merges=2000, pieces=2000),
+            "bpe": {"merges": 2000, "pre_tokenizer": "gpt4"},
+        },
+    ),
+)
+
+EXAMPLES: dict[str, Example] = {example.key: example for example in _ALL}
+"""By key. The first is the default."""

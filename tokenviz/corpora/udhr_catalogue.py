@@ -1,0 +1,100 @@
+"""What we know about the UDHR files that their own index doesn't say."""
+
+# Translations with a passage missing or repeated, or whose article lengths don't track English.
+# Checking means parsing every file, so the result is kept here; test_udhr.py recomputes it.
+_UNSOUND = """
+    014 020 ace acu ame amr bam bem bho bin blt boa btb cab cbs cbu cic cjk csa csw dag ddn eve
+    ewe fij gkp hlt huu ido ike jiv kal kbp kha kmb koo kqn kri kwi lia lot loz lug lun lus mag
+    mai mam mcd mcf miq mos mri mxv nba nhn nku not nym nyn ojb oki oss pis piu pnb pon prq quc
+    quz qvc qvm qxa qxu san shk shp tbz tca tem tob tpi tso_ZW tsz tuk_cyrl umb ura vec wwa yad
+    ykg
+"""
+UNSOUND = frozenset(_UNSOUND.split())
+
+# The older Thai file has an editor's corrections in brackets; tha2 is clean.
+SUPERSEDED = frozenset({"tha"})
+
+# Their premiums are 25 to 75% above those measured on FLORES-200.
+READS_HIGH = frozenset({"nld", "tam", "mya", "bod", "hau_NG", "tel", "amh", "yor"})
+
+# Everyday names, where the index has a linguist's.
+NAMES = {
+    "als": "Albanian",
+    "arb": "Arabic",
+    "azj_cyrl": "Azerbaijani (Cyrillic)",
+    "azj_latn": "Azerbaijani",
+    "ban": "Balinese",
+    "bel": "Belarusian",
+    "bod": "Tibetan",
+    "cat": "Catalan",
+    "cmn_hans": "Chinese",
+    "cmn_hant": "Chinese (Traditional)",
+    "deu_1901": "German (1901 spelling)",
+    "deu_1996": "German",
+    "div": "Dhivehi",
+    "ell_monotonic": "Greek",
+    "gax": "Oromo",
+    "gug": "Guaraní",
+    "hat_kreyol": "Haitian Creole",
+    "hat_popular": "Haitian Creole (popular)",
+    "khk": "Mongolian",
+    "khm": "Khmer",
+    "kin": "Kinyarwanda",
+    "kir": "Kyrgyz",
+    "nob": "Norwegian (Bokmål)",
+    "nno": "Norwegian (Nynorsk)",
+    "pan": "Punjabi",
+    "pes_1": "Persian",
+    "plt": "Malagasy",
+    "ron_2006": "Romanian",
+    "sun": "Sundanese",
+    "tgk": "Tajik",
+    "tha2": "Thai",
+    "tir": "Tigrinya",
+    "uzn_cyrl": "Uzbek (Cyrillic)",
+    "uzn_latn": "Uzbek",
+    "ydd": "Yiddish",
+    "yue": "Cantonese",
+    "zgh": "Standard Moroccan Tamazight",
+}
+
+# By ISO 15924 code.
+SCRIPTS = {
+    "Adlm": "Adlam",
+    "Arab": "Arabic",
+    "Armn": "Armenian",
+    "Beng": "Bengali",
+    "Cakm": "Chakma",
+    "Cans": "Canadian syllabics",
+    "Cher": "Cherokee",
+    "Cyrl": "Cyrillic",
+    "Deva": "Devanagari",
+    "Ethi": "Ethiopic",
+    "Geor": "Georgian",
+    "Grek": "Greek",
+    "Gujr": "Gujarati",
+    "Guru": "Gurmukhi",
+    "Hang": "Hangul",
+    "Hani": "Han",
+    "Hans": "Simplified Han",
+    "Hant": "Traditional Han",
+    "Hebr": "Hebrew",
+    "Jpan": "Kanji and kana",
+    "Khmr": "Khmer",
+    "Knda": "Kannada",
+    "Lana": "Tai Tham",
+    "Laoo": "Lao",
+    "Latn": "Latin",
+    "Mlym": "Malayalam",
+    "Mymr": "Myanmar",
+    "Sinh": "Sinhala",
+    "Syrc": "Syriac",
+    "Taml": "Tamil",
+    "Telu": "Telugu",
+    "Tfng": "Tifinagh",
+    "Thaa": "Thaana",
+    "Thai": "Thai",
+    "Tibt": "Tibetan",
+    "Vaii": "Vai",
+    "Yiii": "Yi",
+}
