@@ -1,0 +1,60 @@
+"""The one way to write bytes for a person: nothing invisible, and never a replacement character."""
+
+from typing import NamedTuple
+
+import regex
+
+_MARKS = {
+    " ": "·",
+    "\t": "⇥",
+    "\n": "↵",
+    "\r": "⟨CR⟩",
+    "\u00a0": "⟨NBSP⟩",
+    "\u00ad": "⟨SHY⟩",
+    "\u200b": "⟨ZWSP⟩",
+    "\u200c": "⟨ZWNJ⟩",
+    "\u200d": "⟨ZWJ⟩",
+    "\u200e": "⟨LRM⟩",
+    "\u200f": "⟨RLM⟩",
+    "\ufe0f": "⟨VS16⟩",
+    "\ufeff": "⟨BOM⟩",
+}
+# "surrogateescape" decodes each stray byte as one of U+DC80 to U+DCFF.
+_NEEDS_MARK = regex.compile(
+    r"(?P<stray>[\udc80-\udcff]+)|[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\ufffd]"
+)
+
+
+class Part(NamedTuple):
+    text: str
+    is_mark: bool = False
+
+
+def hex_part(data: bytes) -> Part:
+    return Part(f"⟨{data.hex(' ').upper()}⟩", is_mark=True)
+
+
+def mark_for(character: str) -> str:
+    return _MARKS.get(character) or f"⟨U+{ord(character):04X}⟩"
+
+
+def label_parts(data: bytes) -> list[Part]:
+    text = data.decode(errors="surrogateescape")
+    parts, done = [], 0
+    for match in _NEEDS_MARK.finditer(text):
+        if match.start() > done:
+            parts.append(Part(text[done : match.start()]))
+        if match["stray"]:
+            parts.append(hex_part(match[0].encode(errors="surrogateescape")))
+        else:
+            parts.append(Part(mark_for(match[0]), is_mark=True))
+        done = match.end()
+    if done < len(text):
+        parts.append(Part(text[done:]))
+    return parts
+
+
+def label(content: bytes | str) -> str:
+    r"""label(" the\n") == "·the↵"; label(b"\xe3\x81") == "⟨E3 81⟩" """
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return "".join(part.text for part in label_parts(data))

@@ -1,0 +1,67 @@
+"""What the three models share: a vocabulary, and the job of cutting one word."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from tokenviz.tokens import Kind, Piece
+
+# (id, start, end), counted in bytes of the word. Plain tuples: encoding makes millions.
+Cut = tuple[int, int, int]
+
+# In place of an id: the model has no way to write this stretch, and leaves it out.
+DROPPED = -1
+
+
+@dataclass(frozen=True, repr=False)
+class Model(ABC):
+    """A piece's id is its place in `pieces`."""
+
+    pieces: tuple[Piece, ...]
+    name: ClassVar[str]
+
+    @abstractmethod
+    def split(self, word: str) -> list[Cut]: ...
+
+    @cached_property
+    def ids(self) -> dict[Piece, int]:
+        return dict(zip(self.pieces, range(len(self.pieces)), strict=True))
+
+    @cached_property
+    def unknown_id(self) -> int | None:
+        return next((i for i, piece in enumerate(self.pieces) if piece.kind is Kind.UNKNOWN), None)
+
+    def ids_of_kind(self, wanted: Kind) -> dict[bytes, int]:
+        return {data: i for i, (data, kind) in enumerate(self.pieces) if kind is wanted}
+
+    @cached_property
+    def _fallback_ids(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.FALLBACK)
+
+    def _spell_unknown(self, data: bytes, start: int) -> list[Cut]:
+        """For text with no entry: its bytes if we have them, else the unknown token, else nothing."""
+        ids = [self._fallback_ids.get(bytes([byte]), DROPPED) for byte in data]
+        if ids and DROPPED not in ids:
+            return [(byte_id, at, at + 1) for at, byte_id in enumerate(ids, start)]
+        stand_in = DROPPED if self.unknown_id is None else self.unknown_id
+        return [(stand_in, start, start + len(data))]
+
+    def _fuse_unknowns(self, cuts: Iterable[Cut]) -> list[Cut]:
+        fused: list[Cut] = []
+        for cut in cuts:
+            if fused and cut[0] == fused[-1][0] == self.unknown_id:
+                fused[-1] = cut[0], fused[-1][1], cut[2]
+            else:
+                fused.append(cut)
+        return fused
+
+    def __repr__(self) -> str:
+        return f"<{self.name} model of {len(self.pieces):,} entries>"
+
+
+def byte_offsets(word: str) -> list[int]:
+    """Where each character starts, then the end: byte_offsets("né") == [0, 1, 3]."""
+    data = word.encode()
+    return [at for at, byte in enumerate(data) if byte & 0xC0 != 0x80] + [len(data)]

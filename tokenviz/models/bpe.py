@@ -1,0 +1,145 @@
+"""BPE encoding: start from single symbols, and keep making the lowest-ranked merge there is.
+
+That is not longest match: with the merges b+c then a+b, "abc" is "a bc".
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import heapify, heappop, heappush
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
+from tokenviz.tokens import Kind
+
+# (rank, the id that it makes)
+Rule = tuple[int, int]
+_GONE = -2
+
+
+class Join(NamedTuple):
+    """One merge made while encoding: the bytes start:middle and middle:end became `token`."""
+
+    rank: int
+    token: int
+    start: int
+    middle: int
+    end: int
+
+
+@dataclass(frozen=True, repr=False)
+class BPE(Model):
+    """Ranks come from `merges`, or else from `token_ranks`.
+
+    tokenizer.json lists the pairs that may merge. tiktoken and SentencePiece rank tokens, and merge
+    any pair whose concatenation is one. With a+b, b+c, a+bc, "abca" is "ab c a" or "abc a".
+    """
+
+    merges: Mapping[tuple[int, int], Rule] = field(default_factory=dict)
+    token_ranks: Mapping[bytes, Rule] | None = None
+    base: Literal["bytes", "chars"] = "bytes"
+    # "separate" closes each word with a symbol of its own; "attached" marks its last symbol.
+    word_end: Literal["separate", "attached"] | None = None
+    whole_word_first: bool = False
+    fuse_unknown: bool = False
+    name = "BPE"
+
+    def split(
+        self,
+        word: str,
+        joins: list[Join] | None = None,
+        skip: Callable[[], bool] | None = None,
+    ) -> list[Cut]:
+        """Cut a word. Each merge made is added to `joins`; `skip` may veto one, for BPE-dropout."""
+        if self.whole_word_first and skip is None:
+            data = word.encode()
+            if data in self._plain_ids:
+                return [(self._plain_ids[data], 0, len(data))]
+        symbols = self.symbols(word)
+        dropped = [cut for cut in symbols if cut[0] == DROPPED]
+        if not dropped:
+            return self._merge(symbols, joins, skip)
+        # As in the reference, the neighbours of a dropped symbol may still merge.
+        kept = self._merge([cut for cut in symbols if cut[0] != DROPPED], joins, skip)
+        return sorted(kept + dropped, key=lambda cut: cut[1])
+
+    def symbols(self, word: str) -> list[Cut]:
+        """The word before any merge: one symbol a byte, or one a character."""
+        data = word.encode()
+        size = len(data)
+        bounds = range(size + 1) if self.base == "bytes" else byte_offsets(word)
+        known = self._plain_ids.get
+        symbols = [(known(data[a:b], DROPPED), a, b) for a, b in pairwise(bounds)]
+        if self.word_end and symbols:
+            start = size if self.word_end == "separate" else symbols.pop()[1]
+            symbols.append((self._word_end_ids.get(data[start:], DROPPED), start, size))
+        if not symbols or min(symbols)[0] != DROPPED:
+            return symbols
+        spelled = [
+            part
+            for cut in symbols
+            for part in (
+                self._spell_unknown(data[cut[1] : cut[2]], cut[1]) if cut[0] == DROPPED else [cut]
+            )
+        ]
+        return self._fuse_unknowns(spelled) if self.fuse_unknown else spelled
+
+    @cached_property
+    def rule_for(self) -> Callable[[tuple[int, int]], Rule | None]:
+        """Look up the merge that joins two ids, if there is one."""
+        return self.merges.get if self.token_ranks is None else self._rule_by_concatenation
+
+    def _rule_by_concatenation(self, pair: tuple[int, int]) -> Rule | None:
+        left, right = self.pieces[pair[0]], self.pieces[pair[1]]
+        if self.token_ranks and left.kind is right.kind is Kind.PLAIN:
+            return self.token_ranks.get(left.data + right.data)
+        return None
+
+    def _merge(
+        self, symbols: list[Cut], joins: list[Join] | None, skip: Callable[[], bool] | None
+    ) -> list[Cut]:
+        """A linked list and a heap, so that a very long word doesn't take quadratic time."""
+        if len(symbols) < 2:
+            return symbols
+        rule_for, last = self.rule_for, len(symbols)
+        ids, starts, ends = map(list, zip(*symbols, strict=True))
+        before, after = list(range(-1, last - 1)), list(range(1, last + 1))
+        queue = [
+            (rule[0], at, rule[1], pair)
+            for at, pair in enumerate(pairwise(ids))
+            if (rule := rule_for(pair))
+        ]
+        heapify(queue)
+        skipped = []
+        while queue:
+            rank, at, token, (left, right) = entry = heappop(queue)
+            partner = after[at]
+            if ids[at] != left or partner == last or ids[partner] != right:
+                continue  # an earlier merge took one of the two
+            if skip:
+                if skip():
+                    skipped.append(entry)
+                    continue
+                while skipped:  # each gets a new chance at the next step
+                    heappush(queue, skipped.pop())
+            if joins is not None:
+                joins.append(Join(rank, token, starts[at], starts[partner], ends[partner]))
+            ids[at], ids[partner], ends[at] = token, _GONE, ends[partner]
+            previous, following = before[at], after[partner]
+            after[at] = following
+            if following < last:
+                before[following] = at
+                if rule := rule_for(pair := (token, ids[following])):
+                    heappush(queue, (rule[0], at, rule[1], pair))
+            if previous >= 0 and (rule := rule_for(pair := (ids[previous], token))):
+                heappush(queue, (rule[0], previous, rule[1], pair))
+        return [cut for cut in zip(ids, starts, ends, strict=True) if cut[0] != _GONE]
+
+    @cached_property
+    def _plain_ids(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.PLAIN)
+
+    @cached_property
+    def _word_end_ids(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.WORD_END)

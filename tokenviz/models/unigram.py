@@ -1,0 +1,78 @@
+"""Unigram encoding: of all the ways to spell a word in pieces, take the most probable."""
+
+import math
+import struct
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
+from tokenviz.tokens import Kind
+
+# (id, start, end, log probability). A character that has no piece gets the id DROPPED.
+Edge = tuple[int, int, int, float]
+
+UNKNOWN_PENALTY = 10.0
+_FLOAT32 = struct.Struct("f")
+
+
+@dataclass(frozen=True, repr=False)
+class Unigram(Model):
+    scores: tuple[float, ...] = ()  # one log probability a piece
+    single_precision: bool = False  # SentencePiece sums in float32, which decides near-ties
+    name = "Unigram"
+
+    def split(self, word: str) -> list[Cut]:
+        return self.spell(word, self.best_path(self.lattice(word)))
+
+    def lattice(self, word: str) -> Iterator[Edge]:
+        """Every piece that occurs in the word, ordered by start and then by end."""
+        data, bounds = word.encode(), byte_offsets(word)
+        known, scores, longest = self._plain_ids, self.scores, self._longest
+        for at, start in enumerate(bounds[:-1]):
+            if data[start : bounds[at + 1]] not in known:
+                yield DROPPED, start, bounds[at + 1], self.unknown_score
+            for end in bounds[at + 1 : at + 1 + longest]:
+                piece = known.get(data[start:end])
+                if piece is not None:
+                    yield piece, start, end, scores[piece]
+
+    def best_path(self, lattice: Iterable[Edge]) -> list[Edge]:
+        """Viterbi. A later edge must do strictly better, so the longest last piece wins a tie."""
+        best = {0: 0.0}
+        arrived_by: dict[int, Edge] = {}
+        for edge in lattice:
+            _, start, end, score = edge
+            total = best[start] + score
+            if self.single_precision:
+                (total,) = _FLOAT32.unpack(_FLOAT32.pack(total))
+            if end not in best or total > best[end]:
+                best[end], arrived_by[end] = total, edge
+        path, position = [], max(best)
+        while position:
+            path.append(arrived_by[position])
+            position = path[-1][1]
+        return path[::-1]
+
+    def spell(self, word: str, path: Iterable[Edge]) -> list[Cut]:
+        """A path as tokens: characters with no piece fall back on bytes, or on the unknown token."""
+        cuts = [edge[:3] for edge in path]
+        if all(cut[0] != DROPPED for cut in cuts):
+            return cuts
+        data, spelled = word.encode(), []
+        for cut in cuts:
+            piece, start, end = cut
+            spelled += self._spell_unknown(data[start:end], start) if piece == DROPPED else [cut]
+        return self._fuse_unknowns(spelled)
+
+    @cached_property
+    def unknown_score(self) -> float:
+        return min(self.scores, default=-math.inf) - UNKNOWN_PENALTY
+
+    @cached_property
+    def _plain_ids(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.PLAIN)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, map(bytes.decode, self._plain_ids)), default=1)

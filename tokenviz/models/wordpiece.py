@@ -1,0 +1,54 @@
+"""WordPiece encoding: take the longest piece that fits, and never look back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
+from tokenviz.tokens import Kind
+
+
+class Attempt(NamedTuple):
+    """One look-up of the bytes start:end. `token` is None where the vocabulary lacks them."""
+
+    start: int
+    end: int
+    token: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class WordPiece(Model):
+    longest_word: int = 100  # characters; a longer word is unknown without a try
+    name = "WordPiece"
+
+    def split(self, word: str, attempts: list[Attempt] | None = None) -> list[Cut]:
+        """Cut a word. Each look-up is added to `attempts`."""
+        data = word.encode()
+        unknown = [(DROPPED if self.unknown_id is None else self.unknown_id, 0, len(data))]
+        if len(word) > self.longest_word:
+            return unknown
+        bounds = byte_offsets(word)
+        cuts: list[Cut] = []
+        at = 0
+        while at < len(word):
+            known = self._continuations if at else self._openings
+            for stop in range(len(word), at, -1):
+                start, end = bounds[at], bounds[stop]
+                token = known.get(data[start:end])
+                if attempts is not None:
+                    attempts.append(Attempt(start, end, token))
+                if token is not None:
+                    cuts.append((token, start, end))
+                    at = stop
+                    break
+            else:
+                return unknown  # one failure loses the whole word
+        return cuts
+
+    @cached_property
+    def _openings(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.PLAIN)
+
+    @cached_property
+    def _continuations(self) -> dict[bytes, int]:
+        return self.ids_of_kind(Kind.CONTINUATION)

@@ -1,0 +1,52 @@
+"""Text that remembers where each of its characters came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tokenviz.tokens import Span
+
+# The text from `start` to `end` becomes the string.
+Edit = tuple[int, int, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Aligned:
+    """Character i of `text` came from `starts[i]:ends[i]` of the original."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def original(cls, text: str) -> "Aligned":
+        return cls(text, range(len(text)), range(1, len(text) + 1))
+
+    def slice(self, start: int, end: int) -> "Aligned":
+        return Aligned(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def source(self, start: int, end: int) -> Span:
+        """The span of the original that `text[start:end]` came from."""
+        if start < end:
+            return self.starts[start], self.ends[end - 1]
+        point = self.ends[start - 1] if start else self.starts[0]
+        return point, point
+
+    def edited(self, edits: Iterable[Edit]) -> "Aligned":
+        """Apply edits, given in order. New text takes the whole span of what it replaces."""
+        texts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        done = 0
+        for start, end, replacement in edits:
+            source_start, source_end = self.source(start, end)
+            texts += self.text[done:start], replacement
+            starts += [*self.starts[done:start], *[source_start] * len(replacement)]
+            ends += [*self.ends[done:start], *[source_end] * len(replacement)]
+            done = end
+        if not texts:
+            return self
+        return Aligned(
+            "".join(texts) + self.text[done:],
+            [*starts, *self.starts[done:]],
+            [*ends, *self.ends[done:]],
+        )

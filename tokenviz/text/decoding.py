@@ -1,0 +1,33 @@
+"""From pieces back to text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tokenviz.tokens import Kind, Piece
+
+# BERT's decoder guesses which of the spaces between words weren't there.
+_TIDYING = [
+    *((b" " + ending, ending) for ending in (b".", b"?", b"!", b",", b"n't", b"'m")),
+    *((b" " + ending, ending) for ending in (b"'s", b"'ve", b"'re")),
+]
+
+
+@dataclass(frozen=True)
+class Decoder:
+    space_between_words: bool = False  # WordPiece: all but a continuation starts a word
+    tidy_punctuation: bool = False
+    strip_first_space: bool = False  # undo the space that encoding put in front
+
+    def join(self, pieces: Iterable[Piece]) -> bytes:
+        parts: list[bytes] = []
+        word_ended = False
+        for data, kind in pieces:
+            starts_word = self.space_between_words and parts and kind is not Kind.CONTINUATION
+            if word_ended or starts_word:
+                data = b" " + data
+            for spaced, tight in _TIDYING if self.tidy_punctuation else ():
+                data = data.replace(spaced, tight)
+            parts.append(data)
+            word_ended = kind is Kind.WORD_END
+        joined = b"".join(parts)
+        return joined.removeprefix(b" ") if self.strip_first_space else joined

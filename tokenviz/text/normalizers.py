@@ -1,0 +1,154 @@
+"""Normalizers rewrite text before it is cut. Whatever they remove, decoding can't bring back."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from tokenviz.text.aligned import Aligned, Edit
+from tokenviz.text.patterns import match_spans
+
+# Unicode's White_Space. Python's own idea of it also has U+001C to U+001F.
+SPACES = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+_GRAPHEME = regex.compile(r"\X")
+_LONGEST_RUN = 8  # graphemes that one rewrite may join, as NFKC joins Korean letters
+
+
+class Normalizer(ABC):
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """What it does, as a phrase: "lowercase"."""
+
+    @abstractmethod
+    def apply(self, text: str) -> str: ...
+
+    def align(self, text: Aligned) -> Aligned:
+        """`apply`, keeping each character's source."""
+        return text.edited(self.edits(text.text)) if text.text else text
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        """Find which stretch became what, by applying the rule to one grapheme at a time."""
+        result = self.apply(text)
+        if result == text:
+            return
+        start = written = pending = 0
+        for grapheme in _GRAPHEME.finditer(text):
+            end = grapheme.end()
+            before = text[start:end]
+            after = self.apply(before)
+            pending += 1
+            if result.startswith(after, written):
+                if after != before:
+                    yield from self._finest_edits(start, before, after)
+                start, written, pending = end, written + len(after), 0
+            elif pending == _LONGEST_RUN:
+                break
+        if start < len(text) or written < len(result):
+            yield start, len(text), result[written:]
+
+    def _finest_edits(self, start: int, before: str, after: str) -> list[Edit]:
+        singly = [self.apply(character) for character in before]
+        if "".join(singly) != after:
+            return [(start, start + len(before), after)]
+        return [(i, i + 1, new) for i, new in enumerate(singly, start)]
+
+
+@dataclass(frozen=True)
+class UnicodeForm(Normalizer):
+    form: Literal["NFC", "NFD", "NFKC", "NFKD"]
+
+    @property
+    def description(self) -> str:
+        return f"Unicode {self.form}"
+
+    def apply(self, text: str) -> str:
+        return unicodedata.normalize(self.form, text)
+
+
+@dataclass(frozen=True)
+class Lowercase(Normalizer):
+    description = "lowercase"
+
+    def apply(self, text: str) -> str:
+        # Tokenizers lowercase a character at a time, so a final Σ doesn't become ς.
+        return text.replace("Σ", "σ").lower()
+
+
+@dataclass(frozen=True)
+class StripAccents(Normalizer):
+    """Remove combining marks. It follows NFD, which takes accents off their letters."""
+
+    description = "strip accents"
+
+    def apply(self, text: str) -> str:
+        return text if text.isascii() else regex.sub(r"\p{M}+", "", text)
+
+
+@dataclass(frozen=True)
+class Replace(Normalizer):
+    old: str
+    new: str
+    is_pattern: bool = False
+
+    @property
+    def description(self) -> str:
+        return f"replace {self.old!r} with {self.new!r}"
+
+    def apply(self, text: str) -> str:
+        if not self.is_pattern:
+            return text.replace(self.old, self.new)
+        bounds = [0, *(edge for span in match_spans(self.old, text) for edge in span), len(text)]
+        kept = zip(bounds[::2], bounds[1::2], strict=True)
+        return self.new.join(text[start:end] for start, end in kept) if text else text
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        pattern = self.old if self.is_pattern else regex.escape(self.old)
+        return ((start, end, self.new) for start, end in match_spans(pattern, text))
+
+
+@dataclass(frozen=True)
+class Strip(Normalizer):
+    left: bool = True
+    right: bool = True
+    characters: str = SPACES
+    description = "trim spaces"
+
+    def apply(self, text: str) -> str:
+        text = text.lstrip(self.characters) if self.left else text
+        return text.rstrip(self.characters) if self.right else text
+
+    def align(self, text: Aligned) -> Aligned:
+        start = len(text.text) - len(text.text.lstrip(self.characters)) if self.left else 0
+        return text.slice(start, start + len(self.apply(text.text)))
+
+
+@dataclass(frozen=True)
+class Prepend(Normalizer):
+    prefix: str = " "
+
+    @property
+    def description(self) -> str:
+        return "put a space in front" if self.prefix == " " else f"put {self.prefix!r} in front"
+
+    def apply(self, text: str) -> str:
+        return self.prefix + text if text else text
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        yield 0, 0, self.prefix
+
+
+NORMALIZERS: dict[str, tuple[Normalizer, ...]] = {
+    "nfc": (UnicodeForm("NFC"),),
+    "nfd": (UnicodeForm("NFD"),),
+    "nfkc": (UnicodeForm("NFKC"),),
+    "nfkd": (UnicodeForm("NFKD"),),
+    "lowercase": (Lowercase(),),
+    "strip_accents": (UnicodeForm("NFD"), StripAccents()),
+}

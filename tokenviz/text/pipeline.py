@@ -1,0 +1,119 @@
+"""Everything before the model: find added tokens, normalize, and cut into words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tokenviz.text.aligned import Aligned
+from tokenviz.text.normalizers import Normalizer
+from tokenviz.text.pre_tokenizers import PreTokenizer, stretches
+from tokenviz.text.special import AddedToken, Finder
+
+
+class Segment(NamedTuple):
+    """A word for the model, or an added token that skips it."""
+
+    text: Aligned
+    added: AddedToken | None = None
+
+
+class Stage(NamedTuple):
+    """The segments as one rule left them. A rule of None is the search for added tokens."""
+
+    rule: Normalizer | PreTokenizer | None
+    segments: list[Segment]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """`passages` and `words` work on plain strings, for speed; `stages` keeps every source span."""
+
+    normalizers: tuple[Normalizer, ...] = ()
+    pre_tokenizers: tuple[PreTokenizer, ...] = ()
+    added_tokens: tuple[AddedToken, ...] = ()
+
+    def normalize(self, text: str) -> str:
+        for normalizer in self.normalizers:
+            text = normalizer.apply(text)
+        return text
+
+    def passages(self, text: str, match_special: bool = True) -> Iterator[str | AddedToken]:
+        """The added tokens of a text, and the normalized text between them."""
+        for start, end, token in self._raw_finder.cut(text, match_special):
+            if token:
+                yield token
+                continue
+            normal = self.normalize(text[start:end])
+            for left, right, inner in self._normalized_finder.cut(normal, match_special):
+                yield inner or normal[left:right]
+
+    def stretches(self, passage: str) -> list[str]:
+        """Parts of a passage that can be cut into words one by one."""
+        if self.pre_tokenizers and self.pre_tokenizers[0].stops_at_spaces:
+            return stretches(passage)
+        return [passage]
+
+    def words(self, passage: str, at_start: bool = True) -> list[str]:
+        words = [passage]
+        for rule in self.pre_tokenizers:
+            words = [
+                part
+                for i, word in enumerate(words)
+                for part in rule.split(word, at_start and i == 0)
+            ]
+        return words
+
+    def count_words(self, text: str) -> dict[str, int]:
+        """How often each word occurs, in the order first met, with added tokens cut out."""
+        repeats: Counter[str] = Counter()
+        for passage in self.passages(text):
+            if isinstance(passage, str):
+                repeats.update(self.stretches(passage))
+        counts: dict[str, int] = {}
+        for stretch, times in repeats.items():
+            for word in self.words(stretch):
+                counts[word] = counts.get(word, 0) + times
+        return counts
+
+    def stages(self, text: str, match_special: bool = True) -> Iterator[Stage]:
+        """The text after each rule in turn. The last stage holds what the model is given."""
+        whole = [Segment(Aligned.original(text))]
+        segments = _find(self._raw_finder, whole, match_special)
+        yield Stage(None, segments)
+        for normalizer in self.normalizers:
+            changed = (s if s.added else Segment(normalizer.align(s.text)) for s in segments)
+            segments = [segment for segment in changed if segment.text.text]
+            yield Stage(normalizer, segments)
+        if any(token.normalized for token in self.added_tokens):
+            segments = _find(self._normalized_finder, segments, match_special)
+            yield Stage(None, segments)
+        for rule in self.pre_tokenizers:
+            segments = [
+                part
+                for i, segment in enumerate(segments)
+                for part in (
+                    [segment] if segment.added else map(Segment, rule.align(segment.text, i == 0))
+                )
+            ]
+            yield Stage(rule, segments)
+
+    @cached_property
+    def _raw_finder(self) -> Finder:
+        return Finder({token.text: token for token in self.added_tokens if not token.normalized})
+
+    @cached_property
+    def _normalized_finder(self) -> Finder:
+        return Finder({self.normalize(t.text): t for t in self.added_tokens if t.normalized})
+
+
+def _find(finder: Finder, segments: list[Segment], match_special: bool) -> list[Segment]:
+    found = []
+    for segment in segments:
+        if segment.added:
+            found.append(segment)
+            continue
+        for start, end, token in finder.cut(segment.text.text, match_special):
+            found.append(Segment(segment.text.slice(start, end), token))
+    return found

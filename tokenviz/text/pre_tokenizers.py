@@ -1,0 +1,169 @@
+"""Pre-tokenizers cut text into words. No token ever crosses one of their cuts."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import Literal
+
+from tokenviz.errors import InputError
+from tokenviz.labels import label
+from tokenviz.text import patterns
+from tokenviz.text.aligned import Aligned
+
+# What becomes of a match. The first five are tokenizer.json's; tiktoken keeps matches alone.
+Behavior = Literal[
+    "isolated", "removed", "merged_with_previous", "merged_with_next", "contiguous", "matches_only"
+]
+_SPACE_AFTER_WORD = re.compile(r" (?<=\S )")
+
+
+class PreTokenizer(ABC):
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """The rule's name, to follow the words "cut by"."""
+
+    @abstractmethod
+    def split(self, text: str, at_start: bool = True) -> list[str]:
+        """The words of a text that isn't empty. `at_start`: nothing came before this text."""
+
+    @property
+    def stops_at_spaces(self) -> bool:
+        """Whether `stretches` can be split one by one, with the same result as the whole."""
+        return False
+
+    def align(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
+        """`split`, keeping each character's source."""
+        return _locate(self.split(text.text, at_start), text)
+
+
+def stretches(text: str) -> list[str]:
+    """stretches("a  b c") == ["a", "  b", " c"]. Most repeat, so each needs splitting only once."""
+    first, *rest = _SPACE_AFTER_WORD.split(text)
+    return [first, *map(" ".__add__, rest)]
+
+
+def _locate(words: list[str], text: Aligned) -> list[Aligned]:
+    located, end = [], 0
+    for word in words:
+        start = text.text.index(word, end)
+        end = start + len(word)
+        located.append(text.slice(start, end))
+    return located
+
+
+@dataclass(frozen=True)
+class Split(PreTokenizer):
+    """Cut at the matches of a pattern, in the syntax of the `regex` package."""
+
+    pattern: str
+    behavior: Behavior = "isolated"
+    invert: bool = False
+    name: str = field(default="", compare=False)
+
+    @property
+    def description(self) -> str:
+        return self.name or "the tokenizer's own pattern"
+
+    @property
+    def stops_at_spaces(self) -> bool:
+        keeps_matches = self.behavior in ("isolated", "matches_only")
+        return self.pattern in patterns.STOP_AT_SPACES and keeps_matches and not self.invert
+
+    def split(self, text: str, at_start: bool = True) -> list[str]:
+        if self.stops_at_spaces:  # these patterns match every character
+            return patterns.compiled(self.pattern).findall(text)
+        return [text[start:end] for start, end in self._spans(text)]
+
+    def align(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
+        return [text.slice(start, end) for start, end in self._spans(text.text)]
+
+    def check_covers(self, text: str) -> None:
+        """Refuse a pattern that is meant to match every word, and passes over some text."""
+        for start, end, matched in self._parts(text):
+            if not matched:
+                raise InputError(
+                    f'The pattern skips "{label(text[start : min(end, start + 20)])}" at character '
+                    f"{start + 1:,}; end it with |\\s+|. so that it matches everything."
+                )
+
+    def _parts(self, text: str) -> list[tuple[int, int, bool]]:
+        """The whole text as (start, end, matched)."""
+        parts, done = [], 0
+        for start, end in patterns.match_spans(self.pattern, text):
+            if start > done:
+                parts.append((done, start, self.invert))
+            parts.append((start, end, not self.invert))
+            done = end
+        return [*parts, (done, len(text), self.invert)] if done < len(text) else parts
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        parts = self._parts(text)
+        match self.behavior:
+            case "removed" | "matches_only":
+                keep = self.behavior == "matches_only"
+                return [(a, b) for a, b, matched in parts if matched == keep and a < b]
+            case "isolated":
+                cuts = [part[0] for part in parts[1:]]
+            case "contiguous":
+                cuts = [next(run)[0] for _, run in groupby(parts, key=lambda part: part[2])]
+            case "merged_with_previous":
+                cuts = [now[0] for last, now in pairwise(parts) if last[2] or not now[2]]
+            case "merged_with_next":
+                cuts = [now[0] for last, now in pairwise(parts) if now[2] or not last[2]]
+        return [(a, b) for a, b in pairwise([0, *cuts, len(text)]) if a < b]
+
+
+@dataclass(frozen=True)
+class Metaspace(PreTokenizer):
+    """SentencePiece's way: a space belongs to the word after it, and the first word is given one.
+
+    Files spell that space `▁`, so their libraries read a typed `▁` as a space; `marker` does too.
+    """
+
+    prepend: Literal["always", "first", "never"] = "always"
+    cut: bool = True
+    marker: str = ""
+
+    @property
+    def description(self) -> str:
+        return "the rule that a space starts a word" if self.cut else "the leading-space rule"
+
+    @property
+    def stops_at_spaces(self) -> bool:
+        return self.cut
+
+    def split(self, text: str, at_start: bool = True) -> list[str]:
+        if self.marker:
+            text = text.replace(self.marker, " ")
+        prepends = self.prepend == "always" or (self.prepend == "first" and at_start)
+        if prepends and not text.startswith(" "):
+            text = " " + text
+        if not self.cut:
+            return [text]
+        first, *rest = text.split(" ")
+        words = [" " + word for word in rest]
+        return [first, *words] if first else words
+
+    def align(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
+        words = self.split(text.text, at_start)
+        spaced = "".join(words)
+        if len(spaced) > len(text.text):
+            text = text.edited([(0, 0, " ")])
+        return _locate(words, Aligned(spaced, text.starts, text.ends))
+
+
+WHITESPACE = Split(patterns.WHITESPACE, "removed", name="the split at whitespace")
+PUNCTUATION = Split(r"[\p{P}!-/:-@\[-`{-~]", name="the split at punctuation")
+PHRASES = Split(patterns.PHRASES, name="the split into runs of words")
+
+PRE_TOKENIZERS: dict[str, tuple[PreTokenizer, ...]] = {
+    "gpt2": (Split(patterns.GPT2, name="GPT-2's pattern"),),
+    "gpt4": (Split(patterns.GPT4, name="GPT-4's pattern"),),
+    "marks": (Split(patterns.MARKS, name="the pattern that keeps marks with their letters"),),
+    "bert": (WHITESPACE, PUNCTUATION),
+    "whitespace": (WHITESPACE,),
+    "metaspace": (Metaspace(),),
+    "none": (),
+}

@@ -1,0 +1,192 @@
+"""The Tokenizer: added tokens > normalize > pre-tokenize > model > template, and back."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import chain
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from tokenviz import upward
+from tokenviz.errors import InputError
+from tokenviz.models.base import DROPPED, Cut, Model
+from tokenviz.text.decoding import Decoder
+from tokenviz.text.files import check_text
+from tokenviz.text.pipeline import Pipeline, Segment
+from tokenviz.text.special import AddedToken
+from tokenviz.tokens import Encoding, Kind, Piece, Placement, Span, Token
+
+if TYPE_CHECKING:
+    from tokenviz.explain.explanation import Explanation
+    from tokenviz.explain.why_not import Verdict
+    from tokenviz.training.run import Origin
+
+_MOST_REMEMBERED = 200_000  # words and stretches whose ids are kept between calls
+_LONGEST_REMEMBERED = 100  # characters
+
+
+@dataclass(frozen=True)
+class Template:
+    """The ids put around a text when special tokens are added: BERT's [CLS] and [SEP]."""
+
+    before: tuple[int, ...] = ()
+    after: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokenizer:
+    """A tokenizer, trained here or loaded from a file. It never changes once made."""
+
+    model: Model
+    pipeline: Pipeline = field(default_factory=Pipeline)
+    template: Template = field(default_factory=Template)
+    decoder: Decoder = field(default_factory=Decoder)
+    name: str = ""
+    origin: "Origin | None" = None  # the run and step that made it, if it was trained here
+
+    @cached_property
+    def pieces(self) -> tuple[Piece, ...]:
+        """Every entry by id: the model's, and the added tokens that follow them."""
+        known = self.model.pieces
+        extra = {
+            token.id: Piece(token.text.encode(), Kind.SPECIAL if token.special else Kind.ADDED)
+            for token in self.pipeline.added_tokens
+        }
+        beyond = range(len(known), max(extra, default=0) + 1)
+        return known + tuple(extra.get(i, Piece(b"", Kind.UNUSED)) for i in beyond)
+
+    @property
+    def vocab_size(self) -> int:
+        return len(self.pieces)
+
+    def encode(
+        self, text: str, *, add_special_tokens: bool = False, match_special_tokens: bool = True
+    ) -> Encoding:
+        """Turn text into tokens.
+
+        `add_special_tokens` puts the template around them. With `match_special_tokens` off, a typed
+        "<eos>" is ordinary text.
+        """
+        check_text(text)
+        template = self.template if add_special_tokens else Template()
+        ids = list(template.before)
+        for i, passage in enumerate(self.pipeline.passages(text, match_special_tokens)):
+            if isinstance(passage, AddedToken):
+                ids.append(passage.id)
+            else:
+                ids += self._passage_ids(passage, at_start=i == 0)
+        ids += template.after
+        return Encoding(text, ids, partial(self._place_text, text, template, match_special_tokens))
+
+    def decode(self, ids: Iterable[int], *, skip_special_tokens: bool = False) -> str:
+        """Turn ids into text. Bytes that make no whole character become U+FFFD."""
+        data = self.decode_bytes(ids, skip_special_tokens=skip_special_tokens)
+        return data.decode(errors="replace")
+
+    def decode_bytes(self, ids: Iterable[int], *, skip_special_tokens: bool = False) -> bytes:
+        hidden = (Kind.SPECIAL, Kind.UNKNOWN) if skip_special_tokens else ()
+        return self.decoder.join(p for p in map(self.piece, ids) if p.kind not in hidden)
+
+    def piece(self, token_id: int) -> Piece:
+        try:
+            if operator.index(token_id) >= 0:
+                return self.pieces[token_id]
+        except (TypeError, IndexError):
+            pass
+        raise InputError(
+            f"{token_id!r} isn't an id of this tokenizer, which has 0 to {self.vocab_size - 1:,}."
+        )
+
+    def add_tokens(self, texts: str | Iterable[str], *, special: bool = False) -> "Tokenizer":
+        """A new tokenizer that also matches these texts whole. Every old id keeps its meaning."""
+        added = {token.text: token for token in self.pipeline.added_tokens}
+        next_id = self.vocab_size
+        for text in [texts] if isinstance(texts, str) else texts:
+            check_text(text, "A token to add")
+            if not text:
+                raise InputError("A token to add can't be empty.")
+            if text not in added:
+                token_id = self.model.ids.get(Piece(text.encode()), next_id)
+                next_id += token_id == next_id
+                added[text] = AddedToken(text, token_id, special, normalized=not special)
+        pipeline = replace(self.pipeline, added_tokens=tuple(added.values()))
+        return replace(self, pipeline=pipeline, origin=None)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a tokenizer.json, which Hugging Face's libraries load too."""
+        upward.save_tokenizer(self, path)
+
+    def explain(
+        self, text: str, *, add_special_tokens: bool = False, match_special_tokens: bool = True
+    ) -> "Explanation":
+        """Follow a text through every stage. `str()` of the result tells the story."""
+        return upward.explain(self, text, add_special_tokens, match_special_tokens)
+
+    def why_not(self, parts: Sequence[str]) -> "Verdict":
+        """Why the text that these parts spell isn't split into them."""
+        return upward.why_not(self, parts)
+
+    def place(self, segments: Iterable[Segment], split: Callable[[str], list[Cut]]) -> Placement:
+        """Cut each word with `split`, and find each token's span in the original text."""
+        tokens: list[Token] = []
+        dropped: list[Span] = []
+        for word, added in segments:
+            if added:
+                span = word.source(0, len(word.text))
+                tokens.append(Token(added.id, self.pieces[added.id], *span))
+                continue
+            owners = _character_of_each_byte(word.text)
+            for token_id, start, end in split(word.text):
+                first = owners[start]
+                span = word.source(first, owners[end - 1] + 1 if end > start else first)
+                if token_id == DROPPED:
+                    dropped.append(span)
+                else:
+                    tokens.append(Token(token_id, self.pieces[token_id], *span))
+        return Placement(tuple(tokens), tuple(dropped))
+
+    def _place_text(self, text: str, template: Template, match_special: bool) -> Placement:
+        *_, last = self.pipeline.stages(text, match_special)
+        words = {segment.text.text for segment in last.segments if not segment.added}
+        cuts = {word: self.model.split(word) for word in words}
+        tokens, dropped = self.place(last.segments, cuts.__getitem__)
+        before = (Token(i, self.pieces[i], 0, 0) for i in template.before)
+        after = (Token(i, self.pieces[i], len(text), len(text)) for i in template.after)
+        return Placement((*before, *tokens, *after), dropped)
+
+    def _passage_ids(self, passage: str, at_start: bool) -> list[int]:
+        """Text repeats itself, so each distinct stretch and word is worked out once."""
+        first, *rest = self.pipeline.stretches(passage)
+        known = {stretch: self._stretch_ids(stretch, False) for stretch in set(rest)}
+        return [
+            *self._stretch_ids(first, at_start),
+            *chain.from_iterable(map(known.__getitem__, rest)),
+        ]
+
+    def _stretch_ids(self, stretch: str, at_start: bool) -> list[int]:
+        remembered = self._remembered
+        ids: list[int] = []
+        for word in self.pipeline.words(stretch, at_start):
+            word_ids = remembered.get(word)
+            if word_ids is None:
+                word_ids = [cut[0] for cut in self.model.split(word) if cut[0] != DROPPED]
+                if len(remembered) < _MOST_REMEMBERED and len(word) <= _LONGEST_REMEMBERED:
+                    remembered[word] = word_ids
+            ids += word_ids
+        return ids
+
+    @cached_property
+    def _remembered(self) -> dict[str, list[int]]:
+        return {}
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        return f"<Tokenizer{name}: {self.model.name}, {self.vocab_size:,} entries>"
+
+
+def _character_of_each_byte(word: str) -> Sequence[int]:
+    """_character_of_each_byte("né") == [0, 1, 1, 2]; the last entry stands for the end."""
+    if word.isascii():
+        return range(len(word) + 1)
+    return [i for i, character in enumerate(word) for _ in character.encode()] + [len(word)]

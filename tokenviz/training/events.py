@@ -1,0 +1,129 @@
+"""What a trainer records: one event a step. States are derived from these, never stored.
+
+Events name pieces by their place in `Run.pieces`.
+"""
+
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+RUNNERS_UP = 10
+
+
+class Candidate(NamedTuple):
+    """A pair that could be merged. BPE ranks by `count`; WordPiece also fills in the rest."""
+
+    left: int
+    right: int
+    count: int  # type: ignore[assignment]  # hides tuple.count, which nothing needs
+    score: float | None = None
+    left_count: int | None = None
+    right_count: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    winner: Candidate
+    token: int
+    replaced: int  # less than the count where the pair overlaps itself, as in "aaa"
+    corpus_tokens: int
+    runners_up: tuple[Candidate, ...]  # the next best, in order
+    tied: int  # how many other pairs scored the same, whether listed or not
+    most_frequent: Candidate | None = None  # WordPiece, when that pair isn't the winner
+    language: str | None = None  # parity-aware BPE: whose turn it was, and whose counts these are
+
+
+class Reason(StrEnum):
+    """Why a Unigram piece was removed."""
+
+    RARE = "rare"  # EM expected it under half a time
+    UNUSED = "unused"  # no word's best split holds it
+    BEATEN = "beaten"  # its own text is more probable in smaller pieces
+    LOW_LOSS = "low_loss"  # others would be missed more
+    LOW_SCORE = "low_score"  # the least probable, in the last trim
+
+
+class Finding(NamedTuple):
+    """What a step found out about one Unigram piece."""
+
+    piece: int
+    reason: Reason | None  # None for a piece that stayed
+    loss: float  # nats that the corpus loses without this piece alone
+    uses: float  # expected uses in an EM pass, else uses in best splits
+    replacement: tuple[int, ...]  # what its text is split into without it
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Findings stored by column: one round can remove 100,000 pieces."""
+
+    pieces: tuple[int, ...] = ()
+    reasons: tuple[Reason | None, ...] = ()
+    losses: tuple[float, ...] = ()
+    uses: tuple[float, ...] = ()
+    replacements: tuple[tuple[int, ...], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def __iter__(self) -> Iterator[Finding]:
+        return map(Finding, self.pieces, self.reasons, self.losses, self.uses, self.replacements)
+
+    def __getitem__(self, i: int) -> Finding:
+        return Finding(
+            self.pieces[i], self.reasons[i], self.losses[i], self.uses[i], self.replacements[i]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Reestimate:
+    """One EM pass. `loss` is the corpus's negative log likelihood after it, in nats."""
+
+    scores: tuple[float, ...]  # of the learned pieces that remain, in the order of `Run.pieces`
+    removed: Findings
+    loss: float
+    corpus_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Prune:
+    """One pruning round. Single losses don't add up, so `loss` is measured again after it."""
+
+    removed: Findings  # the least missed first
+    spared: Findings  # the few that came nearest to going, nearest first
+    loss: float
+    corpus_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finalize:
+    """The last trim, by probability alone, to the size that was asked for."""
+
+    removed: Findings
+    spared: Findings
+    loss: float
+    corpus_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class PhaseChange:
+    """SuperBPE's transition: from here on the corpus is cut into runs of words, not words."""
+
+    words: Mapping[str, int]
+    corpus_tokens: int
+
+
+Event = Merge | Reestimate | Prune | Finalize | PhaseChange
+UnigramEvent = Reestimate | Prune | Finalize
+
+
+class StopReason(StrEnum):
+    FULL = "the vocabulary reached its size"
+    NO_PAIRS = "no pair is left"
+    TOO_RARE = "no pair is left that is frequent enough"
+    FEW_PIECES = "the corpus has no more useful pieces than this"
+
+
+# A trainer yields its events one at a time, then returns why it stopped.
+Events = Generator[Event, None, StopReason]

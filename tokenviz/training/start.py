@@ -1,0 +1,78 @@
+"""Step 0: the pipeline and the vocabulary that a training starts from."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tokenviz.errors import InputError
+from tokenviz.text.byte_alphabet import BYTE_ORDER
+from tokenviz.text.normalizers import NORMALIZERS
+from tokenviz.text.pipeline import Pipeline
+from tokenviz.text.pre_tokenizers import PHRASES, PRE_TOKENIZERS, Split
+from tokenviz.text.special import AddedToken
+from tokenviz.tokens import Kind, Piece
+from tokenviz.training.options import Options
+
+_UNKNOWN_SPELLINGS = ("<unk>", "[UNK]")
+
+
+@dataclass(frozen=True)
+class Start:
+    pieces: tuple[Piece, ...]
+    corpus_tokens: int
+    # Unigram alone: a log probability for each learned (plain) piece, and the corpus's loss.
+    scores: tuple[float, ...] = ()
+    loss: float | None = None
+
+
+def special_pieces(options: Options) -> list[Piece]:
+    """The user's special tokens. Characters need an unknown token too, which then comes first."""
+    texts = list(options.special_tokens)
+    unknown = None
+    if options.base == "chars":
+        usual = _UNKNOWN_SPELLINGS[options.algorithm == "wordpiece"]
+        unknown = next((text for text in texts if text in _UNKNOWN_SPELLINGS), usual)
+        if unknown not in texts:
+            texts.insert(0, unknown)
+    return [Piece(t.encode(), Kind.UNKNOWN if t == unknown else Kind.SPECIAL) for t in texts]
+
+
+def reserved_pieces(options: Options) -> list[Piece]:
+    """The entries that aren't learned: special tokens, then the bytes to fall back on."""
+    fallback = range(256) if options.byte_fallback else ()
+    return special_pieces(options) + [Piece(bytes([byte]), Kind.FALLBACK) for byte in fallback]
+
+
+def alphabet(options: Options, words: Collection[str]) -> list[Piece]:
+    """The single symbols, in the order that Hugging Face numbers them."""
+    if options.base == "bytes":
+        pieces = [Piece(bytes([byte])) for byte in BYTE_ORDER]
+    else:
+        pieces = [Piece(character.encode()) for character in sorted(set("".join(words)))]
+    if options.algorithm == "wordpiece":
+        inner = sorted(set("".join(word[1:] for word in words)))
+        pieces += [Piece(character.encode(), Kind.CONTINUATION) for character in inner]
+    if options.end_of_word:
+        pieces.append(Piece(b"", Kind.WORD_END))
+    return pieces
+
+
+def check_room(options: Options, words: Collection[str]) -> None:
+    reserved, symbols = len(reserved_pieces(options)), len(alphabet(options, words))
+    if options.vocab_size is not None and options.vocab_size < reserved + symbols:
+        others = f" and {reserved:,} reserved" if reserved else ""
+        raise InputError(
+            f"A vocabulary of {options.vocab_size:,} is too small; the smallest that works here is "
+            f"{reserved + symbols:,} ({symbols:,} single symbols{others})."
+        )
+
+
+def build_pipeline(options: Options, *, phrases: bool = False) -> Pipeline:
+    """`phrases` gives the pipeline that follows SuperBPE's transition."""
+    cutters = PRE_TOKENIZERS[options.pre_tokenizer]
+    if options.pattern:
+        cutters = (Split(options.pattern, name="your pattern"),)
+    return Pipeline(
+        tuple(rule for name in options.normalize for rule in NORMALIZERS[name]),
+        (PHRASES,) if phrases else cutters,
+        tuple(AddedToken(p.data.decode(), i) for i, p in enumerate(special_pieces(options))),
+    )

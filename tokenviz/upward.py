@@ -1,0 +1,51 @@
+"""The one place where a lower layer reaches a higher one.
+
+Methods such as `Tokenizer.save` and `_repr_html_` are conveniences whose work belongs to higher
+layers. Each import here waits until it is needed, so training loads neither pandas nor Plotly.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tokenviz.explain.explanation import Explanation
+    from tokenviz.explain.why_not import Verdict
+    from tokenviz.tokenizer import Tokenizer
+    from tokenviz.training.run import Run
+
+
+def save_tokenizer(tokenizer: "Tokenizer", path: str | PathLike[str]) -> None:
+    from tokenviz.formats.export import save
+
+    save(tokenizer, path)
+
+
+def explain(
+    tokenizer: "Tokenizer", text: str, add_special: bool, match_special: bool
+) -> "Explanation":
+    from tokenviz.explain.explanation import explain
+
+    return explain(
+        tokenizer, text, add_special_tokens=add_special, match_special_tokens=match_special
+    )
+
+
+def why_not(tokenizer: "Tokenizer", parts: Sequence[str]) -> "Verdict":
+    from tokenviz.explain.why_not import why_not
+
+    return why_not(tokenizer, parts)
+
+
+def run_to_frame(run: "Run") -> "pd.DataFrame":
+    from tokenviz.analysis.steps import to_frame
+
+    return to_frame(run)
+
+
+def save_run(run: "Run", path: str | PathLike[str]) -> None:
+    from tokenviz.training.run_file import save_run
+
+    save_run(run, path)
