@@ -1,0 +1,78 @@
+"""Chromium for the tests that look at what is drawn."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+_AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium isn't on PATH")
+    with playwright.sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=program)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """new_page(color_scheme="dark") opens a page in a fresh browser profile.
+
+    The test fails if a script throws, or if a request leaves this computer; that one is stopped.
+    """
+    contexts, faults = [], []
+
+    def stop(route):
+        faults.append(f"Asked for {route.request.url}")
+        route.abort()
+
+    def open_page(**settings):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **settings})
+        contexts.append(context)
+        context.route(_leaves_this_computer, stop)
+        context.on("weberror", lambda event: faults.append(f"A script threw {event.error}"))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    """A page the size of a lecture hall's projector."""
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """axe(page, ".tv") lists the serious and critical accessibility findings inside a selector."""
+    if not _AXE.is_file():
+        pytest.skip("axe-core isn't installed: run npm install")
+    source = _AXE.read_text(encoding="utf-8")
+
+    def scan(page, selector="body"):
+        page.evaluate(source)
+        run = "nodes => axe.run(nodes, {resultTypes: ['violations']})"
+        return [
+            f"{finding['id']}: {node['html'][:200]} {node['failureSummary']}"
+            for finding in page.locator(selector).evaluate_all(run)["violations"]
+            if finding["impact"] in ("serious", "critical")
+            for node in finding["nodes"]
+        ]
+
+    return scan
+
+
+def _leaves_this_computer(url):
+    address = urlsplit(url)
+    return address.scheme not in ("file", "data", "blob") and address.hostname not in _LOOPBACK
