@@ -162,5 +162,7 @@ def _check_together(options: Options) -> None:
     if options.superbpe_after is not None:
         if options.pattern or options.pre_tokenizer not in ("gpt2", "gpt4", "marks"):
             raise InputError("SuperBPE needs the gpt2, gpt4 or marks pre-tokenizer.")
+        if options.parity:
+            raise InputError("SuperBPE and parity-aware BPE can't be combined; choose one.")
         if options.end_of_word:
             raise InputError("SuperBPE merges across words, so it can't use an end-of-word symbol.")

@@ -1,0 +1,85 @@
+"""Which pair merges next: the most frequent, with a rule for ties."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Sequence
+from heapq import nlargest
+from typing import Any, NamedTuple, Protocol
+
+from tokenviz.tokens import Piece
+from tokenviz.training.events import RUNNERS_UP, Candidate
+from tokenviz.training.options import TieBreak
+from tokenviz.training.pairs import RIGHT, SHIFT, PairIndex
+
+_FEWEST_SORTED = 200
+
+
+class Choice(NamedTuple):
+    winner: Candidate
+    runners_up: tuple[Candidate, ...]
+    tied: int
+    most_frequent: Candidate | None = None
+
+
+class Ranking(Protocol):
+    def choose(self) -> Choice | None:
+        """The best pair now, or None if none is allowed."""
+
+    def update(self, pair: int, token: int, replaced: int, changed: list[int]) -> None:
+        """Take in a merge that the index has just made."""
+
+
+def tie_key(rule: TieBreak, index: PairIndex, pieces: Sequence[Piece]) -> Callable[[int], Any]:
+    """Of two pairs with the same score, the one with the greater key wins."""
+    match rule:
+        case "lowest_id":
+            return int.__neg__
+        case "first_seen":
+            return lambda pair: -index.first_place(pair)
+        case "greatest_pair":
+            # The kind comes last, and only tells apart pairs such as a+##b and ##a+##b.
+            return lambda pair: tuple(zip(pieces[pair >> SHIFT], pieces[pair & RIGHT], strict=True))
+
+
+class CountRanking:
+    """Only the pairs at or above a floor are kept sorted; when too few are left, it is lowered.
+
+    Most changes are to rare pairs, and cost one comparison. The sorted list gives the runners-up
+    and the exact number of ties for nothing, which a heap would not.
+    """
+
+    def __init__(self, index: PairIndex, tie_key: Callable[[int], Any], least: int) -> None:
+        self._counts, self._tie_key, self._least = index.counts, tie_key, max(least, 1)
+        self._entries: dict[int, tuple[int, Any, Candidate]] = {}
+        self._sorted: list[tuple[int, Any, Candidate]] = []  # the best is last
+        self._floor = self._least
+        self._lower_floor()
+
+    def choose(self) -> Choice | None:
+        if len(self._sorted) <= RUNNERS_UP and self._floor > self._least:
+            self._lower_floor()
+        if not self._sorted:
+            return None
+        winner, *others = [entry[2] for entry in self._sorted[: -RUNNERS_UP - 2 : -1]]
+        tied = len(self._sorted) - bisect_left(self._sorted, (winner.count,)) - 1
+        return Choice(winner, tuple(others), tied)
+
+    def update(self, pair: int, token: int, replaced: int, changed: list[int]) -> None:
+        counts, entries, ordered, floor = self._counts, self._entries, self._sorted, self._floor
+        for moved in changed:
+            if moved in entries:
+                del ordered[bisect_left(ordered, entries.pop(moved))]
+            if counts.get(moved, 0) >= floor:
+                entries[moved] = entry = self._entry(moved)
+                insort(ordered, entry)
+
+    def _lower_floor(self) -> None:
+        # A share of all pairs, so that this pass over them is paid for by the merges it allows.
+        wanted = max(_FEWEST_SORTED, len(self._counts) // 50)
+        highest = nlargest(wanted, self._counts.values())
+        self._floor = floor = max(self._least, highest[-1] if len(highest) == wanted else 0)
+        self._entries = {p: self._entry(p) for p, count in self._counts.items() if count >= floor}
+        self._sorted = sorted(self._entries.values())
+
+    def _entry(self, pair: int) -> tuple[int, Any, Candidate]:
+        count = self._counts[pair]
+        return count, self._tie_key(pair), Candidate(pair >> SHIFT, pair & RIGHT, count)

@@ -1,0 +1,28 @@
+"""Which colour a token gets. The colours themselves are `.tv-c0` and so on, in theme.css."""
+
+import zlib
+from collections.abc import Iterable
+
+from tokenviz.tokens import Piece
+
+SLOTS = 8
+
+# For charts: Okabe and Ito's set, which readers with any common colour blindness can tell apart.
+SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
+ACCENT = "#5B5BD6"
+MUTED = "#8B8D98"
+WARNING = "#D55E00"
+
+
+def preferred_slot(piece: Piece) -> int:
+    """The same for a token at every step, on every page, and in every tokenizer."""
+    return zlib.crc32(piece.data) % SLOTS
+
+
+def colour_slots(pieces: Iterable[Piece]) -> list[int]:
+    """A slot for each token of a text. One that would match its left neighbour moves along one."""
+    slots: list[int] = []
+    for piece in pieces:
+        slot = preferred_slot(piece)
+        slots.append((slot + 1) % SLOTS if slots and slots[-1] == slot else slot)
+    return slots

@@ -1,0 +1,154 @@
+"""Tokens as HTML: the reading view, which keeps the text whole, and chips, one box a token."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import regex
+
+from tokenviz import labels
+from tokenviz.tokens import Kind, Piece, Span, Token
+from tokenviz.views.palette import colour_slots, preferred_slot
+
+MOST_DRAWN = 3000  # tokens
+
+_GRAPHEME = regex.compile(r"\X")
+_INVISIBLE = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]+")
+_SPECIAL_KINDS = {Kind.SPECIAL: "tv-special", Kind.UNKNOWN: "tv-unknown"}
+
+
+class Stretch(NamedTuple):
+    """Part of the original text, and the tokens that stand for it."""
+
+    start: int
+    end: int
+    tokens: range  # empty where the text was removed or dropped
+
+
+def label_html(content: Piece | str | bytes) -> str:
+    """A label, with our marks drawn unlike the reader's own text."""
+    if isinstance(content, str):
+        content = content.encode()
+    parts = content.label_parts if isinstance(content, Piece) else labels.label_parts(content)
+    return "".join(
+        f'<span class="tv-mark">{escape(text)}</span>' if is_mark else _isolated(text)
+        for text, is_mark in parts
+    )
+
+
+def chip(piece: Piece, token_id: int | None = None, slot: int | None = None, more: str = "") -> str:
+    """One token in a box. `more` is further attributes, already escaped."""
+    colour = _colour(piece, preferred_slot(piece) if slot is None else slot)
+    number = "" if token_id is None else f'<span class="tv-id">{token_id}</span>'
+    label = f'<span class="tv-label">{label_html(piece)}</span>'
+    return f'<span class="tv-chip {colour}"{more}>{label}{number}</span>'
+
+
+def chips_html(tokens: Sequence[Token], *, ids: bool = True, most: int = MOST_DRAWN) -> str:
+    shown = tokens[:most]
+    slots = colour_slots(token.piece for token in shown)
+    boxes = "".join(
+        chip(token.piece, token.id if ids else None, slot, _attributes(shown, range(i, i + 1)))
+        for i, (token, slot) in enumerate(zip(shown, slots, strict=True))
+    )
+    return f'<div class="tv-chips">{boxes}</div>{_partial_note(len(shown), len(tokens))}'
+
+
+def reading_html(
+    text: str, tokens: Sequence[Token], *, dropped: Sequence[Span] = (), most: int = MOST_DRAWN
+) -> str:
+    """The text itself, coloured by token. Plain inline spans leave its shaping and order alone."""
+    shown = tokens[:most]
+    if len(shown) < len(tokens):
+        text = text[: shown[-1].end]
+    slots = colour_slots(token.piece for token in shown)
+    lost = {at for start, end in dropped for at in range(start, end)}
+    lines: list[list[str]] = [[]]
+    last_slot = None
+    for start, end, members in stretches(text, shown):
+        if members:
+            slot = next((slots[i] for i in members if slots[i] != last_slot), slots[members[0]])
+            unknown = [shown[i].piece for i in members if shown[i].piece.kind is Kind.UNKNOWN]
+            colour = _colour([*unknown, shown[members[0]].piece][0], last_slot := slot)
+            opening = f'<span class="tv-token {colour}"{_attributes(shown, members)}>'
+        else:
+            gone = "tv-unknown" if lost.intersection(range(start, end)) else "tv-removed"
+            opening = f'<span class="{gone}">'
+        content = text[start:end]
+        inserted = (label_html(shown[i].piece) for i in members if start == end)
+        for n, line in enumerate(content.split("\n")):
+            if n:
+                lines.append([])
+            ends_line = n < content.count("\n")
+            mark = '<span class="tv-mark">↵</span>' if ends_line and members else ""
+            if body := _visible(line) + mark + "".join(inserted):
+                lines[-1].append(f"{opening}{body}</span>")
+        if len(members) > 1:
+            lines[-1].append(f'<sup class="tv-count" data-n="{len(members)}"></sup>')
+    blocks = "".join(f'<div class="tv-line" dir="auto">{"".join(line)}</div>' for line in lines)
+    return f'<div class="tv-reading">{blocks}</div>{_partial_note(len(shown), len(tokens))}'
+
+
+def stretches(text: str, tokens: Sequence[Token]) -> Iterator[Stretch]:
+    """Cover a text with its tokens. Those that share what reads as one character stay together."""
+    reach = max((token.end for token in tokens), default=0)
+    edges = {0, *(match.end() for match in _GRAPHEME.finditer(text, 0, reach + 32))}
+    done = first = 0
+    end = tokens[0].end if tokens else 0
+    for i, (_, following) in enumerate(pairwise([*tokens, None]), 1):
+        if following is not None and (following.start < end or following.start not in edges):
+            end = max(end, following.end)
+            continue
+        start = max(tokens[first].start, done)
+        while end not in edges and end < len(text):  # a stripped accent stays on its letter
+            end += 1
+        if start > done:
+            yield Stretch(done, start, range(0))
+        yield Stretch(start, end, range(first, i))
+        done, first = end, i
+        end = max(end, following.end) if following else end
+    if done < len(text):
+        yield Stretch(done, len(text), range(0))
+
+
+def describe(token: Token) -> str:
+    """A token's label, id and bytes on one line."""
+    data = token.piece.data
+    shown = data[:16].hex(" ").upper() + (" …" if len(data) > 16 else "")
+    return f"{token.label}   id {token.id}" + (f"   bytes {shown}" if data else "")
+
+
+def _attributes(tokens: Sequence[Token], members: range) -> str:
+    tip = "\n".join(describe(tokens[i]) for i in members[:12])
+    span = f"{tokens[members[0]].start} {tokens[members[-1]].end}"
+    return f' data-tokens="{members[0]} {members[-1]}" data-span="{span}" title="{escape(tip)}"'
+
+
+def _colour(piece: Piece, slot: int) -> str:
+    return _SPECIAL_KINDS.get(piece.kind, f"tv-c{slot}")
+
+
+def _isolated(text: str) -> str:
+    """In a label, right-to-left letters must not pull our marks to their other side."""
+    return escape(text) if text.isascii() else f"<bdi>{escape(text)}</bdi>"
+
+
+def _visible(text: str) -> str:
+    """Spaces and joiners do their work unseen; any other invisible character gets its mark."""
+    if text.isascii() and text.isprintable():
+        return escape(text)
+
+    def is_hidden(grapheme: str) -> bool:
+        return grapheme not in (" ", "\t") and _INVISIBLE.fullmatch(grapheme) is not None
+
+    return "".join(
+        label_html("".join(run)) if hidden else escape("".join(run))
+        for hidden, run in groupby(_GRAPHEME.findall(text), is_hidden)
+    )
+
+
+def _partial_note(shown: int, total: int) -> str:
+    if shown == total:
+        return ""
+    return f'<p class="tv-note">Drawn: the first {shown:,} of {total:,} tokens.</p>'
