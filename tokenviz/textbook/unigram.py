@@ -1,0 +1,47 @@
+"""Unigram training by the exact rule: start big, and keep removing the least missed piece."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from math import fsum, inf, log
+
+
+def train(
+    word_counts: Mapping[str, int], vocab_size: int, seeds: Collection[str] | None = None
+) -> list[tuple[str, float]]:
+    """Each removed piece with its loss, in order. Without `seeds`, every substring is a seed."""
+    counts: Counter[str] = Counter()
+    for word, count in word_counts.items():
+        for start in range(len(word)):
+            for end in range(start + 1, len(word) + 1):
+                if seeds is None or end - start == 1 or word[start:end] in seeds:
+                    counts[word[start:end]] += count
+    scores = {piece: log(count / counts.total()) for piece, count in counts.items()}
+
+    removed = []
+    while len(scores) > vocab_size:
+        # Characters stay, so that every word can still be spelled.
+        losses = {p: loss_without(p, word_counts, scores) for p in scores if len(p) > 1}
+        if not losses:
+            break
+        # Of equal losses, the rarer piece goes, then the first in the alphabet.
+        piece = min(losses, key=lambda p: (round(losses[p], 9), scores[p], p))
+        removed.append((piece, losses[piece]))
+        del scores[piece]
+    return removed
+
+
+def loss_without(piece: str, word_counts: Mapping[str, int], scores: Mapping[str, float]) -> float:
+    """How much log probability the corpus loses when its words must do without this piece."""
+    others = {other: score for other, score in scores.items() if other != piece}
+    return fsum(
+        count * (best_score(word, scores) - best_score(word, others))
+        for word, count in word_counts.items()
+    )
+
+
+def best_score(word: str, scores: Mapping[str, float]) -> float:
+    """Viterbi: best[end] is the log probability of the best split of word[:end]."""
+    best = [0.0]
+    for end in range(1, len(word) + 1):
+        best.append(max(best[start] + scores.get(word[start:end], -inf) for start in range(end)))
+    return best[-1]

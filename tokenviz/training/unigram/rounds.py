@@ -1,0 +1,156 @@
+"""SentencePiece's schedule: two EM passes, prune a quarter, and again; then trim to size."""
+
+from collections.abc import Iterable
+from itertools import repeat
+
+import numpy as np
+
+from tokenviz.training.events import (
+    RUNNERS_UP,
+    Events,
+    Finalize,
+    Findings,
+    Prune,
+    Reason,
+    Reestimate,
+    StopReason,
+)
+from tokenviz.training.options import EmRule
+from tokenviz.training.unigram import em
+from tokenviz.training.unigram.lattice import Lattice
+from tokenviz.training.unigram.prune import Appraisal, appraise
+from tokenviz.training.unigram.seeds import Floats, Ints, Seeds
+
+EM_PASSES = 2
+KEPT_SHARE = 0.75
+FINALIZE_AT = 1.1  # times the target
+# Rare and unused pieces go all at once, but only down to this many times the target. A small
+# corpus would otherwise lose nearly everything in its first step, and end below the target.
+CUSHION = 2
+
+
+class RoundTrainer:
+    def __init__(self, seeds: Seeds, first_id: int, rule: EmRule) -> None:
+        self._seeds, self._rule = seeds, rule
+        self._ids = list(range(first_id, first_id + len(seeds.texts)))  # places in `Run.pieces`
+        self._lattice = Lattice(seeds.table, seeds.corpus.starts, seeds.corpus.lengths)
+        self._alive: Ints = np.arange(len(seeds.texts))
+        self._set_scores(em.log_shares(seeds.counts * seeds.lengths))
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return tuple(self._scores[self._alive].tolist())
+
+    def train(self, target: int) -> Events:
+        if len(self._alive) < target:
+            return (yield from self._keep_what_is_used())
+        cushion, near_target = CUSHION * target, int(FINALIZE_AT * target)
+        while True:
+            for _ in range(EM_PASSES):
+                yield self._reestimate(keep_at_least=cushion)
+            if len(self._alive) <= near_target:
+                break
+            most = max(int(KEPT_SHARE * len(self._alive)), near_target)
+            in_use = len(self._alive) - len(self._unused())
+            yield self._prune(keep=min(most, max(in_use, cushion)))
+        if len(self._alive) > target:
+            yield self._finalize(target)
+        return StopReason.FULL
+
+    def _keep_what_is_used(self) -> Events:
+        """The seeds can't fill the vocabulary, so there is no size to aim for."""
+        while True:
+            for _ in range(EM_PASSES):
+                yield self._reestimate(keep_at_least=0)
+            if not (unused := len(self._unused())):
+                return StopReason.FEW_PIECES
+            yield self._prune(keep=len(self._alive) - unused)
+
+    def _reestimate(self, keep_at_least: int) -> Reestimate:
+        expected, removed = self._expected, Findings()
+        pieces = self._removable()
+        rare = pieces[expected[pieces] < em.RARE_BELOW]
+        room = len(self._alive) - keep_at_least
+        # Plain EM removes nothing: that could lower the likelihood.
+        if self._rule == "bayesian" and len(rare) and room > 0:
+            rare = rare[np.argsort(expected[rare], kind="stable")[:room]]
+            appraisal = self._appraise(rare)
+            going = _least_missed_first(appraisal, np.arange(len(rare)))
+            removed = self._findings(appraisal, going, repeat(Reason.RARE, len(rare)), expected)
+            self._remove(rare)
+        self._set_scores(em.maximize(expected[self._alive], self._rule))
+        return Reestimate(self.scores, removed, self.loss, self.corpus_tokens)
+
+    def _prune(self, keep: int) -> Prune:
+        appraisal = self._appraise(self._removable())
+        pieces = appraisal.pieces
+        used = self._uses[pieces] > 0
+        ranking = np.lexsort((self._expected[pieces], appraisal.losses, used))
+        reasons = np.empty(len(pieces), dtype=object)
+        reasons[:] = Reason.UNUSED
+        reasons[appraisal.beaten] = Reason.BEATEN
+        reasons[used] = Reason.LOW_LOSS
+        removed, spared = self._cut(appraisal, ranking, keep, reasons.tolist())
+        return Prune(removed, spared, self.loss, self.corpus_tokens)
+
+    def _finalize(self, target: int) -> Finalize:
+        appraisal = self._appraise(self._removable())
+        pieces = appraisal.pieces
+        ranking = np.lexsort((self._expected[pieces], self._scores[pieces]))
+        removed, spared = self._cut(appraisal, ranking, target, [Reason.LOW_SCORE] * len(pieces))
+        return Finalize(removed, spared, self.loss, self.corpus_tokens)
+
+    def _cut(
+        self, appraisal: Appraisal, ranking: Ints, keep: int, reasons: list[Reason]
+    ) -> tuple[Findings, Findings]:
+        """Remove from the front of the ranking. Returns what went, and what nearly did."""
+        going, staying = np.split(ranking, [len(self._alive) - keep])
+        going, nearest = _least_missed_first(appraisal, going), staying[:RUNNERS_UP]
+        removed = self._findings(appraisal, going, (reasons[i] for i in going.tolist()), self._uses)
+        spared = self._findings(appraisal, nearest, repeat(None, len(nearest)), self._uses)
+        self._remove(appraisal.pieces[going])
+        self._set_scores(self._scores[self._alive])
+        return removed, spared
+
+    def _removable(self) -> Ints:
+        """Characters always stay, so that the tokenizer of every step can spell every word."""
+        return self._alive[self._seeds.lengths[self._alive] > 1]
+
+    def _unused(self) -> Ints:
+        pieces = self._removable()
+        unused: Ints = pieces[self._uses[pieces] == 0]
+        return unused
+
+    def _appraise(self, pieces: Ints) -> Appraisal:
+        return appraise(self._seeds, self._scores, self._uses, pieces)
+
+    def _remove(self, pieces: Ints) -> None:
+        self._alive = self._alive[~np.isin(self._alive, pieces, kind="table")]
+        self._lattice.narrow(int(self._seeds.lengths[self._alive].max()))
+
+    def _set_scores(self, scores: Floats) -> None:
+        """Score the pieces that remain, and measure the corpus. This is the next E step too."""
+        corpus = self._seeds.corpus
+        self._scores = np.full(len(self._ids) + 1, -np.inf)
+        self._scores[self._alive] = em.make_summable(scores, int(corpus.lengths.max()))
+        self.loss, self._expected = self._lattice.forward_backward(self._scores, corpus.counts)
+        splits = self._lattice.viterbi(self._scores)
+        counts = np.repeat(corpus.counts, splits.sizes)
+        self._uses = np.bincount(splits.pieces, counts, len(self._ids)).astype(float)
+        self.corpus_tokens = int(counts.sum())
+
+    def _findings(
+        self, appraisal: Appraisal, chosen: Ints, reasons: Iterable[Reason | None], uses: Floats
+    ) -> Findings:
+        pieces = appraisal.pieces[chosen]
+        return Findings(
+            tuple(map(self._ids.__getitem__, pieces.tolist())),
+            tuple(reasons),
+            tuple(appraisal.losses[chosen].tolist()),
+            tuple(uses[pieces].tolist()),
+            appraisal.replacements(chosen, self._ids),
+        )
+
+
+def _least_missed_first(appraisal: Appraisal, chosen: Ints) -> Ints:
+    return chosen[np.argsort(appraisal.losses[chosen], kind="stable")]
