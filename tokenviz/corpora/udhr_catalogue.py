@@ -58,6 +58,17 @@ NAMES = {
     "zgh": "Standard Moroccan Tamazight",
 }
 
+# ISO 639-3 codes that FLORES or NTREX use for a group whose members the index lists apart.
+LANGUAGE_GROUPS = {
+    "aze": "Azerbaijani",
+    "fas": "Persian",
+    "msa": "Malay",
+    "sqi": "Albanian",
+    "swa": "Swahili",
+    "uzb": "Uzbek",
+    "zho": "Chinese",
+}
+
 # By ISO 15924 code.
 SCRIPTS = {
     "Adlm": "Adlam",
@@ -65,7 +76,6 @@ SCRIPTS = {
     "Armn": "Armenian",
     "Beng": "Bengali",
     "Cakm": "Chakma",
-    "Cans": "Canadian syllabics",
     "Cher": "Cherokee",
     "Cyrl": "Cyrillic",
     "Deva": "Devanagari",

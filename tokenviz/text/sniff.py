@@ -34,7 +34,8 @@ LATIN_ALPHABETS = {  # The likeliest page comes first, and wins a tie.
 }
 # A sign is believable beside a word; inside one, only an apostrophe, dash or space is.
 _STRAY_SIGN = re.compile(
-    r"(?<=[^\W\d])[^\w\0-\x7f’´–—…·\xa0\xad](?=[^\W\d])|(?<=[^\W\d])[¡¿„‚£¥]|[¹³¼½¾](?=[^\W\d])"
+    r"(?<=[^\W\d])[^\w\0-\x7f’´–—…·\xa0\xad](?=[^\W\d])"
+    r"|(?<=[^\W\d])[¡¿„‚£¥]|[¹³¼½¾](?=[^\W\d])|(?<=[aeiouy])³"
 )
 _SIGNS = "‘’‚“”„«»‹›–—…•·¡¿€£¥¢©®™°±×÷§ºª²³½¼¾µ´\xa0\xad"
 _CAPITAL_IN_WORD = re.compile(r"(?<=[a-z])[À-ÖØ-ÞŒŠŽŸ]")
@@ -45,17 +46,20 @@ _HIGH_WORD = re.compile(rb"[\x80-\xff]{5,}|(?<![A-Za-z\x80-\xff])[\x80-\xff]{3,4
 def guess_wide(data: bytes) -> str | None:
     """UTF-16 or UTF-32, if the bytes read as text in one of them."""
     sample = data[:_SAMPLE]
-    if count_controls(sample) < 0.02 * len(sample):
+    if count_controls(sample) < max(2, 0.02 * len(sample)):
         return None
+    # Bytes that pass as UTF-8 too must keep to an alphabet or two, or they are just stray codes.
+    could_be_utf8 = is_meant_as_utf8(sample)
     ranked = []
     for encoding in WIDE:
         text = sample.decode(encoding, "replace")
         spaces = text.count(" ") + text.count("\n")
-        blocks = len({ord(char) >> 8 for char in text})
+        blocks = Counter(ord(char) >> 8 for char in text)
+        alphabetic = sum(count for _, count in blocks.most_common(2)) >= 0.8 * len(text)
         odd = sum(char == "\ufffd" or not (char.isprintable() or char.isspace()) for char in text)
         # Byte-swapped text is often printable too, but has no spaces and is scattered over Unicode.
-        if odd <= 0.03 * len(text) and (spaces or blocks == 1 or not sample.isascii()):
-            ranked.append((-spaces, blocks, not text.isascii(), encoding))
+        if odd <= 0.03 * len(text) and (alphabetic or not could_be_utf8):
+            ranked.append((-spaces, len(blocks), not text.isascii(), encoding))
     return min(ranked)[-1] if ranked else None
 
 
@@ -80,7 +84,7 @@ def guess_legacy(data: bytes) -> str | None:
     in_high_words = sum(map(len, _HIGH_WORD.findall(sample)))
     if in_high_words <= 0.3 * high_bytes and misfits[latin] <= 0.25 * high_bytes:
         return latin
-    return _guess_script(sample) or (latin if misfits[latin] <= high_bytes else None)
+    return _guess_script(sample) or (latin if misfits[latin] <= 0.5 * high_bytes else None)
 
 
 def _telling_lines(data: bytes) -> bytes:
@@ -115,6 +119,13 @@ def _misfits(sample: bytes, page: str) -> float:
 def _guess_script(sample: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
+    # The East Asian encodings overlap, but only Japanese is full of kana.
+    for japanese in ("cp932", "euc-jp"):
+        with suppress(UnicodeDecodeError):
+            letters = [char for char in sample.decode(japanese) if not char.isascii()]
+            if sum("ぁ" <= char <= "ヿ" for char in letters) > 0.3 * len(letters):
+                return japanese
     names = {codecs.lookup(name).name: name for name in OTHER_SCRIPTS}
-    best = from_bytes(sample, cp_isolation=list(names), preemptive_behaviour=False).best()
+    matches = from_bytes(sample, cp_isolation=[*names], threshold=0.5, preemptive_behaviour=False)
+    best = matches.best()
     return names.get(codecs.lookup(best.encoding).name) if best else None

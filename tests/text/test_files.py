@@ -1,0 +1,85 @@
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from tokenviz.errors import InputError, LimitError
+from tokenviz.limits import Limit
+from tokenviz.text.files import check_text, read_bytes, read_text, write_atomically
+
+TINY = Limit("a test", 10, "letters")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+
+
+def refuse(*args, **kwargs):
+    raise PermissionError(13, "Permission denied")
+
+
+def test_read_text_names_the_file(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Un café\r\n".encode("cp1252"))
+    file = read_text(tmp_path / "a.txt")
+    assert (file.name, file.text, file.guessed) == ("a.txt", "Un café\n", True)
+    assert file.note == "Read 'a.txt' as windows-1252, which is a guess."
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("gone.txt", "no file at"), (".", "is a folder"), ("a\0b", "Can't read")]
+)
+def test_a_path_that_is_no_file(tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        read_bytes(tmp_path / name, TINY)
+
+
+def test_size_is_checked_before_the_file_is_opened(tmp_path, monkeypatch):
+    (tmp_path / "fits").write_bytes(b"x" * 10)
+    (tmp_path / "large").write_bytes(b"x" * 11)
+    assert read_bytes(tmp_path / "fits", TINY) == b"x" * 10
+    monkeypatch.setattr(Path, "open", refuse)
+    with pytest.raises(LimitError, match="has 11"):
+        read_bytes(tmp_path / "large", TINY)
+    with pytest.raises(InputError, match="don't have permission"):
+        read_bytes(tmp_path / "fits", TINY)
+
+
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), InputError)],
+)
+def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch, failure, raised):
+    def fail(descriptor):
+        raise failure
+
+    write_atomically(tmp_path / "run.json", b"old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(raised):
+        write_atomically(tmp_path / "run.json", b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@posix_only
+def test_saving_keeps_permissions_and_links(tmp_path):
+    plain, saved, link = (tmp_path / name for name in ("plain", "saved", "link"))
+    plain.write_bytes(b"")
+    write_atomically(saved, b"one")
+    assert saved.stat().st_mode == plain.stat().st_mode
+    saved.chmod(0o640)
+    link.symlink_to(saved)
+    write_atomically(link, b"two")
+    assert link.is_symlink()
+    assert (saved.read_bytes(), stat.S_IMODE(saved.stat().st_mode)) == (b"two", 0o640)
+
+
+def test_saving_where_no_file_can_go(tmp_path):
+    with pytest.raises(InputError, match="folder doesn't exist"):
+        write_atomically(tmp_path / "gone" / "run.json", b"")
+    with pytest.raises(InputError, match="Can't save"):
+        write_atomically(tmp_path, b"")
+
+
+def test_check_text():
+    check_text("naïve 😀")
+    with pytest.raises(InputError, match="The corpus must be a str, not bytes"):
+        check_text(b"abc", "The corpus")
+    with pytest.raises(InputError, match=r"U\+D83D.*position 2"):
+        check_text("é \ud83d!")

@@ -1,0 +1,185 @@
+"""A table of words and how often each occurs, as typed by hand or saved from a spreadsheet."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from tokenviz.errors import InputError
+from tokenviz.text.tables import (
+    MOST_TITLE_ROWS,
+    SEPARATORS,
+    SPACES,
+    Row,
+    Table,
+    excerpt,
+    read_tables,
+)
+
+_WORD_HEADING = re.compile(
+    r"(words?|tokens?|terms?|types?|lemma|wort|mot|palabra|parola|palavra|слово|単語|词|단어)\W*",
+    re.IGNORECASE,
+)
+_COUNT_HEADING = re.compile(
+    r"(\w+[ _])?(counts?|n|freq|frequency|occurrences|anzahl|häufigkeit|fréquence|frecuencia)\W*",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"(grand )?(total|sum)s?:?", re.IGNORECASE)
+# 1234, 1,234, 1.234, 1 234, 1'234 or 1,23,456, and perhaps decimals that are all zero.
+_COUNT = re.compile(
+    r"\+?(?P<digits>(?!0)\d{1,3}(?P<mark>[,.'’ _\xa0\u202f\u2009])(?:\d{2,3}(?P=mark)){0,3}\d{3}"
+    r"|\d{1,15})(?:(?!(?P=mark))[.,]0+)?"
+)
+_SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+(0?\d|1[0-4])")
+_HOW = "write a word and a whole number on each line, such as: hug 10"
+
+
+def parse_word_counts(data: bytes, name: str, encoding: str | None = None) -> dict[str, int]:
+    """Each word's count, in the file's order. A word listed twice gets the sum."""
+    table, *other_sheets = read_tables(data, name, encoding, (*SEPARATORS, ":", "=", SPACES))
+    counts = _read_counts(table)
+    if rival := next(filter(_holds_counts, other_sheets), None):
+        raise InputError(
+            f"{name!r} has word counts on both {table.sheet!r} and {rival.sheet!r}, so save the "
+            "sheet you want as a file of its own."
+        )
+    return counts
+
+
+def _holds_counts(table: Table) -> bool:
+    with suppress(InputError):
+        return len(_read_counts(table)) > 1
+    return False
+
+
+def _read_counts(table: Table) -> dict[str, int]:
+    header, rows = _header_and_body(table)
+    word_column, count_column = _find_columns(table, header, rows)
+    width = max(word_column + 1, count_column + 1, len(header))
+    _refuse_doubtful_decimals(table, rows, count_column)
+    counts: dict[str, int] = {}
+    for row in rows:
+        word, count = row.cell(word_column), _count(row.cell(count_column))
+        if len(row.cells) > width:
+            raise table.fault(row, f"has more cells than a word and its count; {_HOW}")
+        if not word:
+            raise table.fault(row, "has no word")
+        if count is None:
+            written = row.cell(count_column)
+            problem = f"has the count {excerpt(written)}" if written else "has no count"
+            advice = _HOW if counts or header else f"{_HOW} (a header should read: word, count)"
+            raise table.fault(row, f"{problem} for {excerpt(word)}; {advice}")
+        is_total = row is rows[-1] and _TOTAL.fullmatch(word) and count == sum(counts.values())
+        if count and not (is_total and len(counts) > 1):
+            counts[word] = counts.get(word, 0) + count
+    if not counts:
+        raise InputError(f"Every count in {table.name!r} is 0, so there is nothing to learn from.")
+    return counts
+
+
+def _header_and_body(table: Table) -> tuple[tuple[str, ...], list[Row]]:
+    """The headings, if any, and the rows of counts, without titles, comments or footnotes."""
+    rows = [row for row in table.rows if _has_count(row) or not row.cells[0].startswith("# ")]
+    start = _find_body(rows, table)
+    if start == len(rows):
+        raise InputError(f"{table.name!r} holds no word counts; {_HOW}.")
+    above = rows[start - 1]
+    header = above.cells if start and above.filled > 1 and _headings(above) else ()
+    body = [row for row in rows[start:] if row.cells != header]
+    while len(body) > 1 and _is_footnote(body[-1], table):
+        body.pop()
+    return header, body
+
+
+def _find_body(rows: Sequence[Row], table: Table) -> int:
+    """Where the counts start, or the number of rows if they don't."""
+    top = rows[:MOST_TITLE_ROWS]
+    for place, row in enumerate(top):
+        if _headings(row) == 2:
+            return place + 1
+    start = next((place for place, row in enumerate(top) if _starts_body(row, table)), len(rows))
+    # A first word whose count is missing or mistyped must be refused, not lost as a title.
+    while 0 < start < len(rows) and not rows[start].after_gap:
+        if _is_title_or_header(rows[start - 1], table):
+            break
+        start -= 1
+    return start
+
+
+def _headings(row: Row) -> int:
+    """How many of the two headings, for words and for counts, the row has."""
+    return sum(any(map(kind.fullmatch, row.cells)) for kind in (_WORD_HEADING, _COUNT_HEADING))
+
+
+def _is_title_or_header(row: Row, table: Table) -> bool:
+    if _headings(row) or row.cells[-1].endswith(":"):
+        return True
+    if table.separator == SPACES:
+        return row.filled > 2
+    return row.filled == 1 and " " in row.cells[-1] and not row.cells[-1][-1].isdigit()
+
+
+def _starts_body(row: Row, table: Table) -> bool:
+    if table.separator == SPACES and row.filled > 2:
+        return sum(_count(cell) is None for cell in row.cells) < 2
+    return row.filled > 1 and any(re.match(r"[-+−]?\.?\d", cell) for cell in row.cells)
+
+
+def _is_footnote(row: Row, table: Table) -> bool:
+    if table.separator == SPACES:
+        return row.after_gap and row.filled > 2 and not _starts_body(row, table)
+    return row.after_gap and row.filled == 1 and " " in row.cells[-1]
+
+
+def _find_columns(table: Table, header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int]:
+    """The column of words and the column of counts, by their headings or else their contents."""
+    words = [place for place, cell in enumerate(header) if _WORD_HEADING.fullmatch(cell)]
+    counts = [place for place, cell in enumerate(header) if _COUNT_HEADING.fullmatch(cell)]
+    if len(words) == len(counts) == 1:
+        return words[0], counts[0]
+    sample = rows[:200]
+    columns = [
+        column
+        for column in range(max((len(row.cells) for row in sample), default=0))
+        if 2 * sum(bool(row.cell(column)) for row in sample) >= len(sample)
+    ]
+    if len(columns) > 2 and _numbers_the_rows(columns[0], sample):
+        del columns[0]
+    if len(columns) != 2:
+        raise InputError(
+            f"Can't tell which columns of {table.name!r} hold the words and their counts, so head "
+            f"them 'word' and 'count', or {_HOW}."
+        )
+    first, second = columns
+    numbers = [sum(_count(row.cell(column)) is not None for row in sample) for column in columns]
+    return (second, first) if numbers[0] > numbers[1] or counts == [first] else (first, second)
+
+
+def _numbers_the_rows(column: int, rows: Sequence[Row]) -> bool:
+    numbers = [_count(row.cell(column)) for row in rows]
+    return numbers in (list(range(len(rows))), list(range(1, len(rows) + 1)))
+
+
+def _refuse_doubtful_decimals(table: Table, rows: Sequence[Row], column: int) -> None:
+    """Beside a plain 12, 1.234 is a count in thousands. With no such neighbour, it may not be."""
+    marks = ".," if table.separator == ";" else "."
+    doubtful = [
+        row for row in rows if re.fullmatch(rf"\d{{1,3}}[{marks}]\d{{3}}", row.cell(column))
+    ]
+    # A workbook's numbers reach us with a decimal point and no grouping.
+    if doubtful and (len(doubtful) == len(rows) or table.sheet):
+        raise table.fault(
+            doubtful[0],
+            f"has the count {excerpt(doubtful[0].cell(column))}, which could be thousands or a "
+            "fraction, so write counts with digits alone",
+        )
+
+
+def _has_count(row: Row) -> bool:
+    return any(_count(cell) is not None for cell in row.cells)
+
+
+def _count(cell: str) -> int | None:
+    if _SCIENTIFIC.fullmatch(cell):
+        return int(float(cell)) if float(cell).is_integer() else None
+    match = _COUNT.fullmatch(cell)
+    return int(re.sub(r"\D", "", match["digits"])) if match else None
