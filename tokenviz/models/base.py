@@ -1,8 +1,8 @@
 """What the three models share: a vocabulary, and the job of cutting one word."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -20,6 +20,8 @@ class Model(ABC):
     """A piece's id is its place in `pieces`."""
 
     pieces: tuple[Piece, ...]
+    # A file's library can't tell an entry's spelling from text, and may read "<0x41>" as one entry.
+    lookalikes: Mapping[bytes, int] = field(default_factory=dict, kw_only=True, compare=False)
     name: ClassVar[str]
 
     @abstractmethod
@@ -35,6 +37,11 @@ class Model(ABC):
 
     def ids_of_kind(self, wanted: Kind) -> dict[bytes, int]:
         return {data: i for i, (data, kind) in enumerate(self.pieces) if kind is wanted}
+
+    @cached_property
+    def _plain_ids(self) -> dict[bytes, int]:
+        """The entries that text can match, at the start of a word at least."""
+        return self.ids_of_kind(Kind.PLAIN) | dict(self.lookalikes)
 
     @cached_property
     def _fallback_ids(self) -> dict[bytes, int]:

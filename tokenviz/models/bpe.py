@@ -56,7 +56,13 @@ class BPE(Model):
             data = word.encode()
             if data in self._plain_ids:
                 return [(self._plain_ids[data], 0, len(data))]
-        symbols = self.symbols(word)
+        return self.merge_bytes(word.encode(), joins, skip)
+
+    def merge_bytes(
+        self, data: bytes, joins: list[Join] | None = None, skip: Callable[[], bool] | None = None
+    ) -> list[Cut]:
+        """`split` by merging alone. At the byte level, the bytes needn't be whole characters."""
+        symbols = self._symbols(data)
         dropped = [cut for cut in symbols if cut[0] == DROPPED]
         if not dropped:
             return self._merge(symbols, joins, skip)
@@ -66,9 +72,11 @@ class BPE(Model):
 
     def symbols(self, word: str) -> list[Cut]:
         """The word before any merge: one symbol a byte, or one a character."""
-        data = word.encode()
+        return self._symbols(word.encode())
+
+    def _symbols(self, data: bytes) -> list[Cut]:
         size = len(data)
-        bounds = range(size + 1) if self.base == "bytes" else byte_offsets(word)
+        bounds = range(size + 1) if self.base == "bytes" else byte_offsets(data.decode())
         known = self._plain_ids.get
         symbols = [(known(data[a:b], DROPPED), a, b) for a, b in pairwise(bounds)]
         if self.word_end and symbols:
@@ -135,10 +143,6 @@ class BPE(Model):
             if previous >= 0 and (rule := rule_for(pair := (ids[previous], token))):
                 heappush(queue, (rule[0], previous, rule[1], pair))
         return [cut for cut in zip(ids, starts, ends, strict=True) if cut[0] != _GONE]
-
-    @cached_property
-    def _plain_ids(self) -> dict[bytes, int]:
-        return self.ids_of_kind(Kind.PLAIN)
 
     @cached_property
     def _word_end_ids(self) -> dict[bytes, int]:

@@ -70,9 +70,5 @@ class Unigram(Model):
         return min(self.scores, default=-math.inf) - UNKNOWN_PENALTY
 
     @cached_property
-    def _plain_ids(self) -> dict[bytes, int]:
-        return self.ids_of_kind(Kind.PLAIN)
-
-    @cached_property
     def _longest(self) -> int:
         return max(map(len, map(bytes.decode, self._plain_ids)), default=1)

@@ -31,7 +31,7 @@ class WordPiece(Model):
         cuts: list[Cut] = []
         at = 0
         while at < len(word):
-            known = self._continuations if at else self._openings
+            known = self._continuations if at else self._plain_ids
             for stop in range(len(word), at, -1):
                 start, end = bounds[at], bounds[stop]
                 token = known.get(data[start:end])
@@ -44,10 +44,6 @@ class WordPiece(Model):
             else:
                 return unknown  # one failure loses the whole word
         return cuts
-
-    @cached_property
-    def _openings(self) -> dict[bytes, int]:
-        return self.ids_of_kind(Kind.PLAIN)
 
     @cached_property
     def _continuations(self) -> dict[bytes, int]:

@@ -17,11 +17,14 @@ class Decoder:
     space_between_words: bool = False  # WordPiece: all but a continuation starts a word
     tidy_punctuation: bool = False
     strip_first_space: bool = False  # undo the space that encoding put in front
+    replacements: tuple[tuple[str, str], ...] = ()  # (old, new), made within each piece
 
     def join(self, pieces: Iterable[Piece]) -> bytes:
         parts: list[bytes] = []
         word_ended = False
         for data, kind in pieces:
+            for old, new in self.replacements:
+                data = data.replace(old.encode(), new.encode())
             starts_word = self.space_between_words and parts and kind is not Kind.CONTINUATION
             if word_ended or starts_word:
                 data = b" " + data

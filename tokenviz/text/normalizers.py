@@ -29,6 +29,10 @@ class Normalizer(ABC):
     @abstractmethod
     def apply(self, text: str) -> str: ...
 
+    def apply_to_token(self, text: str) -> str:
+        """What an added token looks like within normalized text."""
+        return self.apply(text)
+
     def align(self, text: Aligned) -> Aligned:
         """`apply`, keeping each character's source."""
         return text.edited(self.edits(text.text)) if text.text else text

@@ -15,6 +15,22 @@ GPT4 = (
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
 
+# As tiktoken has it now: unlike GPT4, it keeps all the whitespace that ends a text together.
+CL100K = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+\Z|\s*[\r\n]|\s+(?!\S)|\s"
+)
+
+_CAPITALS, _SMALL = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_LEAD, _ENDING = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_NOT_LETTERS = r" ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+O200K = (
+    rf"{_LEAD}{_CAPITALS}*{_SMALL}+{_ENDING}|{_LEAD}{_CAPITALS}+{_SMALL}*{_ENDING}"
+    rf"|\p{{N}}{{1,3}}|{_NOT_LETTERS}"
+)
+_TEKKEN = rf"{_LEAD}{_CAPITALS}*{_SMALL}+|{_LEAD}{_CAPITALS}+{_SMALL}*|\p{{N}}|{_NOT_LETTERS}"
+_QWEN = GPT4.replace("{1,3}", "")
+
 # GPT-2's, but a combining mark or a joiner stays with its letter: Thai and Hindi words stay whole.
 MARKS = (
     r"'s|'t|'re|'ve|'m|'ll|'d| ?[\p{L}\p{M}\u200c\u200d]+| ?\p{N}+"
@@ -30,8 +46,8 @@ PHRASES = (
 WHITESPACE = r"\s+"
 
 # No match of these holds a space that follows a visible character.
-STOP_AT_SPACES = frozenset({GPT2, GPT4, MARKS})
-_OUR_OWN = STOP_AT_SPACES | {PHRASES, WHITESPACE}
+STOP_AT_SPACES = frozenset({GPT2, GPT4, MARKS, O200K, _TEKKEN, _QWEN})
+_OUR_OWN = STOP_AT_SPACES | {CL100K, PHRASES, WHITESPACE}
 
 
 @lru_cache(maxsize=256)

@@ -105,7 +105,10 @@ class Pipeline:
 
     @cached_property
     def _normalized_finder(self) -> Finder:
-        return Finder({self.normalize(t.text): t for t in self.added_tokens if t.normalized})
+        tokens = {token.text: token for token in self.added_tokens if token.normalized}
+        for rule in self.normalizers:
+            tokens = {rule.apply_to_token(text): token for text, token in tokens.items()}
+        return Finder(tokens)
 
 
 def _find(finder: Finder, segments: list[Segment], match_special: bool) -> list[Segment]:

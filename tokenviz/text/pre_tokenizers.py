@@ -61,6 +61,7 @@ class Split(PreTokenizer):
     behavior: Behavior = "isolated"
     invert: bool = False
     name: str = field(default="", compare=False)
+    marker: str = ""  # what the pattern sees for a space, in a file that has replaced them by now
 
     @property
     def description(self) -> str:
@@ -69,7 +70,8 @@ class Split(PreTokenizer):
     @property
     def stops_at_spaces(self) -> bool:
         keeps_matches = self.behavior in ("isolated", "matches_only")
-        return self.pattern in patterns.STOP_AT_SPACES and keeps_matches and not self.invert
+        plain = not self.invert and not self.marker
+        return self.pattern in patterns.STOP_AT_SPACES and keeps_matches and plain
 
     def split(self, text: str, at_start: bool = True) -> list[str]:
         if self.stops_at_spaces:  # these patterns match every character
@@ -91,7 +93,7 @@ class Split(PreTokenizer):
     def _parts(self, text: str) -> list[tuple[int, int, bool]]:
         """The whole text as (start, end, matched)."""
         parts, done = [], 0
-        for start, end in patterns.match_spans(self.pattern, text):
+        for start, end in patterns.match_spans(self.pattern, text.replace(" ", self.marker or " ")):
             if start > done:
                 parts.append((done, start, self.invert))
             parts.append((start, end, not self.invert))
@@ -156,6 +158,7 @@ class Metaspace(PreTokenizer):
 
 WHITESPACE = Split(patterns.WHITESPACE, "removed", name="the split at whitespace")
 PUNCTUATION = Split(r"[\p{P}!-/:-@\[-`{-~]", name="the split at punctuation")
+DIGITS = Split(r"\p{N}", name="the split at each digit")
 PHRASES = Split(patterns.PHRASES, name="the split into runs of words")
 
 PRE_TOKENIZERS: dict[str, tuple[PreTokenizer, ...]] = {

@@ -1,0 +1,36 @@
+"""Real tokenizers for tests, each loaded once. A test skips if it can't get the one it needs."""
+
+from functools import cache
+
+import pytest
+
+from tokenviz import pretrained
+from tokenviz.errors import UnavailableError
+
+
+@cache
+def real(name):
+    """real("gpt2"): a catalogue name or a Hub name."""
+    try:
+        return pretrained.load_named(name)
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
+def real_file(name, filename="tokenizer.json"):
+    repo = pretrained.CATALOGUE[name].repo if name in pretrained.CATALOGUE else name
+    try:
+        return pretrained.hub_file(repo, filename)
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
+@cache
+def reference(name):
+    """The same tokenizer in Hugging Face's library, without its saved padding and truncation."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(real_file(name)))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
