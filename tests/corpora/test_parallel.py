@@ -80,6 +80,8 @@ def test_quotation_marks_in_a_plain_tsv_are_text():
         ("en,,de\nHi,Salut,Hallo\n", "language of column 2"),
         ("en,fr,en\nHi,Salut,Hello\n", "two columns 'en'"),
         ("Good day.,Bonjour.\nYes,Oui\nNo,Non\n", "no header"),
+        pytest.param("en,fr\nHi," + "a" * 140_000, "Row 2 .* cell of over", id="huge cell"),
+        pytest.param("en," * 2001, "2,000 columns", id="huge row"),
         ("en,fr\n", "no text under it"),
         ("id,en\n1,Hi\n", "fewer than two languages"),
         ("One line.\nAnother line.\n", "fewer than two languages"),

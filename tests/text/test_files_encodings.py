@@ -86,6 +86,13 @@ def test_legacy_encodings(key, encoding):
     assert file.encoding in ENCODINGS
 
 
+@pytest.mark.parametrize("start", ["", "A"])
+@pytest.mark.parametrize(("key", "encoding"), [("cmn_hans", "gb18030"), ("jpn", "cp932")])
+def test_a_long_line_is_sampled_between_characters(start, key, encoding):
+    text = start + udhr.articles(key)[0] * 1000
+    assert decode_text(text.encode(encoding), "a.txt").encoding == encoding
+
+
 def test_the_only_accent_may_come_late():
     text = "plain line\n" * 20_000 + "déjà vu\n"
     assert decode_text(text.encode("cp1252"), "a.txt").text == text

@@ -1,5 +1,6 @@
 """Ready corpora, all offline, each with settings that suit it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -47,7 +48,7 @@ def _declaration(keys: tuple[str, ...], held_out: bool = False) -> str:
 def _manual(held_out: bool = False) -> str:
     from pydoc_data.topics import topics
 
-    paragraphs = [part for name in sorted(topics) for part in topics[name].split("\n\n")]
+    paragraphs = re.split(r"\n\n+", "\n\n".join(topics[name] for name in sorted(topics)))
     # Topics repeat one another, so a paragraph is held out wherever it appears.
     unseen = set(list(dict.fromkeys(paragraphs))[19::20])
     return "\n\n".join(part for part in paragraphs if (part in unseen) == held_out)

@@ -94,9 +94,12 @@ def _telling_lines(data: bytes) -> bytes:
         return sample
     first_high = len(sample) - len(sample.lstrip(bytes(range(128))))
     start = max(0, first_high - 100)
-    # No legacy encoding uses a byte below "0" inside a character, so cutting at one is safe.
-    cut = re.compile(rb"[\0-/]").search(sample, start + _SAMPLE)
-    return sample[start : cut.start() if cut else None]
+    sample = sample[start : start + _SAMPLE]
+    # Don't end inside a character. GB18030 pairs up bytes as all the East Asian encodings do.
+    decoder = codecs.getincrementaldecoder("gb18030")("ignore")
+    decoder.decode(sample)
+    unfinished, _ = decoder.getstate()
+    return sample.removesuffix(unfinished)
 
 
 def _misfits(sample: bytes, page: str) -> float:

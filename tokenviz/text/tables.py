@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tokenviz.errors import InputError
-from tokenviz.limits import CORPUS
+from tokenviz.limits import CORPUS, Limit
 from tokenviz.text.binaries import WORKBOOK, binary_kind
 from tokenviz.text.files import decode_text
 from tokenviz.text.workbooks import read_sheets
@@ -19,6 +19,7 @@ SEPARATORS = ("\t", ";", ",", "|")  # The rarer in prose, the earlier: the first
 SPACES = " "
 MOST_TITLE_ROWS = 12
 
+_COLUMNS = Limit("a table", 2_000, "columns")
 _SAMPLE_ROWS = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\n"])"?\n')
 _QUOTED_TSV_CELL = re.compile(r'(?:^|(?<=[\t\n]))"(?:[^"]|"")*+"(?=[\t\n]|$)')
@@ -88,6 +89,7 @@ def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> tuple[Row, ...]:
         cells = [cell.rstrip("\0").strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
+        _COLUMNS.check(len(cells))
         if cells and not _MARKDOWN_RULE.fullmatch("|".join(cells)):
             rows.append(Row(number, tuple(cells), after_gap))
         after_gap = not cells
@@ -105,7 +107,7 @@ def _find_separator(text: str, separators: Sequence[str]) -> str:
         widths: list[int] = []
         with suppress(InputError):
             records = islice(_split(sample, separator, "", strict=False), _SAMPLE_ROWS)
-            widths = [len(cells) for _, cells in records if any(cells)]
+            widths.extend(len(cells) for _, cells in records if any(cells))
         regular = Counter(width for width in widths if width > 1)
         share = max(regular.values(), default=0) / max(len(widths), 1)
         if separator == SPACES:
@@ -138,7 +140,12 @@ def _split_quoted(
     try:
         for number, cells in enumerate(reader, 1):
             yield number, cells
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(
+                f"Row {number + 1:,} of {name!r} has a cell of over {csv.field_size_limit():,} "
+                "characters, so split it, or close its quotation mark."
+            ) from None
         raise InputError(
             f"Row {number + 1:,} of {name!r} has a cell whose quotation mark isn't closed where "
             'the cell ends; write a quotation mark inside a quoted cell as "".'
