@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tokenviz.explain.evidence import Evidence
     from tokenviz.explain.explanation import Explanation
+    from tokenviz.explain.findings import Finding
+    from tokenviz.explain.prose import Sentence
     from tokenviz.explain.why_not import Verdict
     from tokenviz.tokenizer import Tokenizer
-    from tokenviz.training.run import Run
+    from tokenviz.training.run import Origin, Run
 
 
 def save_tokenizer(tokenizer: "Tokenizer", path: str | PathLike[str]) -> None:
@@ -33,10 +36,41 @@ def explain(
     )
 
 
-def why_not(tokenizer: "Tokenizer", parts: Sequence[str]) -> "Verdict":
+def why_not(tokenizer: "Tokenizer", parts: Sequence[str | bytes]) -> "Verdict":
     from tokenviz.explain.why_not import why_not
 
     return why_not(tokenizer, parts)
+
+
+def word_history(origin: "Origin", evidence: "Evidence") -> list["Sentence"]:
+    from tokenviz.analysis.history import word_sentences
+
+    return list(word_sentences(origin, evidence))
+
+
+def finding_history(origin: "Origin", finding: "Finding") -> list["Sentence"]:
+    from tokenviz.analysis.history import finding_sentences
+
+    return list(finding_sentences(origin, finding))
+
+
+def explanation_html(explanation: "Explanation") -> str:
+    from tokenviz.views.why import explanation_html
+
+    return explanation_html(explanation)
+
+
+def save_explanation(explanation: "Explanation", path: str | PathLike[str]) -> None:
+    from tokenviz.text.files import write_atomically
+    from tokenviz.views.why import explanation_page
+
+    write_atomically(path, explanation_page(explanation).encode())
+
+
+def verdict_html(verdict: "Verdict") -> str:
+    from tokenviz.views.why import verdict_html
+
+    return verdict_html(verdict)
 
 
 def run_to_frame(run: "Run") -> "pd.DataFrame":

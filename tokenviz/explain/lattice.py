@@ -1,0 +1,96 @@
+"""Unigram's evidence: every piece that fits in a word, and the paths that they form."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from tokenviz.explain.evidence import Evidence, Symbol, symbols_of
+from tokenviz.models.unigram import Edge, Unigram
+
+SAME_SCORE = 1e-9  # nats: closer than this, two sums differ by rounding alone
+
+
+class Path(NamedTuple):
+    edges: tuple[Edge, ...]
+    symbols: tuple[Symbol, ...]
+    score: float  # the log probability: the sum of its pieces' scores
+    share: float  # of the probability of all paths together
+
+
+@dataclass(frozen=True)
+class Lattice(Evidence):
+    model: Unigram
+    edges: tuple[Edge, ...]
+    best_edges: tuple[Edge, ...]
+
+    @classmethod
+    def record(cls, model: Unigram, word: str) -> Self:
+        data, edges = word.encode(), tuple(model.lattice(word))
+        best = tuple(model.best_path(edges))
+        result = symbols_of(model, data, model.spell(word, best))
+        return cls(data, 0, len(data), result, model, edges, best)
+
+    @property
+    def best(self) -> Path:
+        return self.path(self.best_edges)
+
+    def path(self, edges: Sequence[Edge]) -> Path:
+        score = math.fsum(edge[3] for edge in edges)
+        symbols = symbols_of(self.model, self.word, self.model.spell(self.word.decode(), edges))
+        share = 1.0 if self.path_count == 1 else min(math.exp(score - self._log_total), 1 - 1e-16)
+        return Path(tuple(edges), symbols, score, share)
+
+    def paths(self, most: int = 5) -> list[Path]:
+        """The path that was taken, then the next most probable."""
+        best_to: dict[int, list[tuple[float, tuple[Edge, ...]]]] = {self.start: [(0.0, ())]}
+        for end, edges in self.arriving.items():
+            extended = (
+                (score + edge[3], (*path, edge))
+                for edge in edges
+                for score, path in best_to[edge[1]]
+            )
+            best_to[end] = heapq.nlargest(most, extended, key=lambda entry: entry[0])
+        others = [path for _, path in best_to[self.end] if path != self.best_edges]
+        return [self.path(path) for path in [self.best_edges, *others][:most]]
+
+    @cached_property
+    def path_count(self) -> int:
+        ways = {self.start: 1}
+        for end, edges in self.arriving.items():
+            ways[end] = sum(ways[edge[1]] for edge in edges)
+        return ways[self.end]
+
+    @cached_property
+    def arriving(self) -> dict[int, list[Edge]]:
+        """The edges that end at each place, from left to right."""
+        by_end = defaultdict(list)
+        for edge in self.edges:
+            by_end[edge[2]].append(edge)
+        return dict(sorted(by_end.items()))
+
+    def forward(self, alpha: float = 1.0) -> dict[int, float]:
+        """For each place, the log of the sum of probability ** alpha over all paths up to it."""
+        totals = {self.start: 0.0}
+        for end, edges in self.arriving.items():
+            totals[end] = _log_sum([totals[edge[1]] + alpha * edge[3] for edge in edges])
+        return totals
+
+    @cached_property
+    def _log_total(self) -> float:
+        return self.forward()[self.end]
+
+    def excerpt(self, start: int, end: int) -> Self:
+        def within(edges: Iterable[Edge]) -> tuple[Edge, ...]:
+            return tuple(edge for edge in edges if start <= edge[1] and edge[2] <= end)
+
+        whole = super().excerpt(start, end)
+        return replace(whole, edges=within(self.edges), best_edges=within(self.best_edges))
+
+
+def _log_sum(logs: list[float]) -> float:
+    top = max(logs)
+    return top + math.log(sum(math.exp(value - top) for value in logs))

@@ -1,0 +1,165 @@
+"""The evidence for one word, in plain sentences."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from tokenviz.explain.evidence import GreedyMatch, MergeTree, Pair, Search, Symbol, pieces_of
+from tokenviz.explain.lattice import SAME_SCORE, Lattice, Path
+from tokenviz.explain.prose import (
+    Sentence,
+    counted,
+    listed,
+    percent,
+    quote,
+    quote_text,
+    say,
+    signed,
+)
+from tokenviz.models.bpe import BPE
+from tokenviz.tokens import Kind
+
+WordEvidence = MergeTree | Lattice | GreedyMatch
+
+
+def headline(evidence: WordEvidence) -> Sentence:
+    """One sentence: what the word became, and why."""
+    word, result = quote_text(evidence.data), quote(evidence.pieces)
+    if not evidence.pieces:
+        return say("{} gives no token at all.", word)
+    if isinstance(evidence, MergeTree):
+        return _merge_headline(evidence)
+    if isinstance(evidence, Lattice):
+        ways = evidence.path_count
+        if ways == 1:
+            return say("{} can be spelled in just one way: {}.", word, result)
+        template = "Of the {} ways to spell {}, {} is {} most probable, with {} of the probability."
+        best, second = evidence.paths(2)
+        alone = "the" if best.score - second.score > SAME_SCORE else "tied for"
+        return say(template, ways, word, result, alone, percent(best.share))
+    if evidence.result[0].is_lost:
+        return say("{} can't be spelled, so the whole word becomes {}.", word, result)
+    if len(evidence.result) == 1:
+        return say("{} is in the vocabulary, so the first try finds it whole.", result)
+    return say("Taking the longest piece that fits, each time, cuts {} into {}.", word, result)
+
+
+def _merge_headline(tree: MergeTree) -> Sentence:
+    word, result = quote_text(tree.data), quote(tree.pieces)
+    if tree.looked_up:
+        return say("{} is in the vocabulary, so it is looked up whole and no merge runs.", result)
+    if len(tree.leaves) == 1:
+        return say("{} is a single symbol, so there is nothing to merge: {}.", word, result)
+    if not tree.merges:
+        return say("No merge joins any two neighbours in {}, so it stays {}.", word, result)
+    merges = counted(len(tree.merges), "merge")
+    order = ", lowest rank first" if len(tree.merges) > 1 else ""
+    return say("{} becomes {} in {}{}.", word, result, merges, order)
+
+
+def steps(evidence: WordEvidence) -> Iterator[Sentence]:
+    """A sentence for each merge, each of the best paths, or each search."""
+    if isinstance(evidence, Lattice):
+        yield from map(path_sentence, evidence.paths(3))
+    elif isinstance(evidence, GreedyMatch):
+        yield from map(search_sentence, evidence.searches)
+    elif evidence.merges and not evidence.looked_up:
+        yield from (merge_sentence(evidence, i) for i in range(len(evidence.merges) + 1))
+
+
+def merge_sentence(tree: MergeTree, done: int) -> Sentence:
+    """What happens once `done` merges are made."""
+    if done == len(tree.merges):
+        left = pieces_of(tree.after(done))
+        if len(left) < 2:
+            return say("Nothing is left to merge.")
+        return say("No merge joins any two neighbours in {}, so it stops.", quote(left))
+    winner, *rivals = tree.candidates(done)
+    made = say("{} makes {} (rank {})", pair_phrase(winner), winner.joined.piece, winner.rank)
+    if not rivals:
+        return made + say(", the only merge that applies.")
+    if rivals[0].rank == winner.rank:
+        return made + say(", the leftmost of the pairs with that rank.")
+    return made + say(", ahead of {} (rank {}).", pair_phrase(rivals[0]), rivals[0].rank)
+
+
+def pair_phrase(pair: Pair) -> Sentence:
+    return say("{} + {}", pair.left.piece, pair.right.piece)
+
+
+def path_sentence(path: Path) -> Sentence:
+    template = "{} scores {}: {} of the probability."
+    return say(template, quote(pieces_of(path.symbols)), signed(path.score), percent(path.share))
+
+
+def search_sentence(search: Search) -> Sentence:
+    if search.found is None:
+        return say("Nothing fits here, not even {}.", search.misses[-1])
+    if not search.misses:
+        return say("{} is in the vocabulary.", search.found.piece)
+    first, last = search.misses[0], search.misses[-1]
+    if first == last:
+        return say("{} isn't in the vocabulary; {} is.", first, search.found.piece)
+    template = "{} tries fail, from {} down to {}; {} is in the vocabulary."
+    return say(template, len(search.misses), first, last, search.found.piece)
+
+
+def causes(evidence: WordEvidence) -> Iterator[Sentence]:
+    """Why any of the word became the unknown token, fell back on bytes, or was dropped."""
+    if isinstance(evidence, GreedyMatch):
+        yield from _greedy_failure(evidence)
+        return
+    lacking: dict[str, dict[str, None]] = {}
+    for fate, run in groupby(evidence.result, _fate):
+        if fate:
+            data = b"".join(evidence.word[symbol.start : symbol.end] for symbol in run)
+            characters = data.decode(errors="surrogateescape")
+            lacking.setdefault(fate, {}).update(dict.fromkeys(characters))
+    for fate, missing in lacking.items():
+        quoted = listed(quote_text(text.encode(errors="surrogateescape")) for text in missing)
+        yield say("The vocabulary has no entry for {}, so that text {}.", quoted, fate)
+
+
+def _fate(symbol: Symbol) -> str | None:
+    if symbol.id is None:
+        return "is dropped: there is no unknown token to stand for it"
+    fates = {Kind.UNKNOWN: "becomes the unknown token", Kind.FALLBACK: "is spelled in bytes"}
+    return fates.get(symbol.piece.kind)
+
+
+def _greedy_failure(match: GreedyMatch) -> Iterator[Sentence]:
+    if not match.searches:
+        template = "It has {} characters, and WordPiece gives up on any word of more than {}."
+        yield say(template, len(match.word.decode()), match.model.longest_word)
+    elif match.searches[-1].found is None:
+        template = (
+            "No entry fits at {}. WordPiece never goes back, so one failure loses the whole word."
+        )
+        yield say(template, match.searches[-1].misses[-1])
+
+
+def excerpt_note(evidence: WordEvidence) -> Iterator[Sentence]:
+    if evidence.is_excerpt:
+        template = (
+            "This is one stretch of a word of {} characters, which the model gets whole{}."
+        )
+        extra = "; shares are among the splits of this stretch" * isinstance(evidence, Lattice)
+        yield say(template, len(evidence.word.decode()), extra)
+
+
+def rank_meaning(model: BPE, *, trained_here: bool) -> Sentence:
+    """What a rank is depends on the kind of file."""
+    if trained_here:
+        return say(
+            "A rank is a merge's place in the order learned, counted from 0. Training steps count "
+            "from 1, so the first merge has rank 0 and was made at step 1."
+        )
+    if model.token_ranks is None:
+        return say("A rank is the pair's place in the file's list of merges, counted from 0.")
+    if model.whole_word_first:
+        return say(
+            "This file ranks tokens and lists no merges: a pair has the rank of the token it spells."
+        )
+    return say(
+        "This file scores tokens and lists no merges: a pair is ranked by the score of the token "
+        "it spells, and the highest score has the lowest rank."
+    )
