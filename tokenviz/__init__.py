@@ -11,6 +11,7 @@ from tokenviz.errors import TokenvizError
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.tokens import Encoding, Token
 from tokenviz.training.run import Run
+from tokenviz.training.run_file import load_run
 from tokenviz.training.train import Training, train
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "Tokenizer",
     "TokenvizError",
     "Training",
+    "load_run",
     "train",
 ]

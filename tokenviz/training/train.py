@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Unpack
 
-from tokenviz.training import merging
+from tokenviz.training import merging, unigram
 from tokenviz.training.corpus import Corpus, count
 from tokenviz.training.events import Event, StopReason, UnigramEvent
 from tokenviz.training.options import Keywords, resolve
@@ -29,8 +29,6 @@ class Training:
         self._corpus = count(corpus, self._options)
         check_room(self._options, self._corpus.words)
         if algorithm == "unigram":
-            from tokenviz.training import unigram
-
             self._start, self._source = unigram.begin(self._options, self._corpus.words)
         else:
             self._start, self._source = merging.begin(self._options, self._corpus)

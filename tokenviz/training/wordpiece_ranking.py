@@ -67,7 +67,7 @@ class ScoreRanking:
         keys = (self._tie_key(c.left << SHIFT | c.right) for c in candidates)
         ranked = sorted(zip(merits, keys, candidates, strict=True), reverse=True)
         winner, *others = [entry[2] for entry in ranked[: RUNNERS_UP + 1]]
-        commonest = self._counts[: len(self._slots)].argmax(keepdims=True)
+        commonest = self._counts[: len(self._slots)].argmax(0, keepdims=True)
         lost = self._counts[commonest[0]] > winner.count
         if lost:
             self._rescore(commonest)

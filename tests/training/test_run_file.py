@@ -1,0 +1,78 @@
+import contextlib
+import json
+import random
+
+import pytest
+
+import tokenviz as tv
+from tokenviz.training import follow
+from tokenviz.training.run_file import from_json, to_json
+
+TEXT = "the cat sat on the mat; the café's cats sat </script> together"
+MIX = tv.LanguageMix({"a": TEXT, "b": "ดีมาก ดี"}, held_out={"a": "the hat", "b": "มาก"})
+RUNS = {
+    "bpe": lambda: tv.train(TEXT, merges=12, special_tokens=["<eos>"], normalize="lowercase"),
+    "superbpe": lambda: tv.train(TEXT, merges=12, superbpe_after=4),
+    "parity": lambda: tv.train(MIX, merges=12, parity=True),
+    "wordpiece": lambda: tv.train(TEXT, "wordpiece", merges=8),
+    "unigram": lambda: tv.train(TEXT, "unigram", vocab_size=28, byte_fallback=False),
+    "exact": lambda: tv.train("cat cat bat", "unigram", vocab_size=264, prune="exact"),
+}
+
+
+@pytest.fixture(params=RUNS)
+def run(request):
+    return RUNS[request.param]()
+
+
+def test_a_saved_run_opens_equal(run, tmp_path):
+    run.save(tmp_path / "run.json")
+    loaded = tv.load_run(tmp_path / "run.json")
+    assert loaded == run
+    assert to_json(loaded) == to_json(run)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_run_saved_again_by_an_editor_opens(run, encoding):
+    text = json.dumps(json.loads(to_json(run)), indent=2).replace("\n", "\r\n")
+    assert from_json(text.encode(encoding)) == run
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda data: data[:-40], "isn't a whole JSON file"),
+        (lambda data: data.replace(b'"version":1', b'"version":2'), "newer tokenviz"),
+        (lambda data: b'{"model": {}}', "is a tokenizer"),
+        (lambda data: b"[]", "isn't a run"),
+        (lambda data: data.replace(b'"token":257', b'"token":999'), "step 1 doesn't follow"),
+    ],
+)
+def test_a_bad_file_is_named(change, message):
+    with pytest.raises(tv.TokenvizError, match=message):
+        from_json(change(to_json(RUNS["bpe"]())))
+
+
+def places(node):
+    for key in range(len(node)) if isinstance(node, list) else node:
+        yield node, key
+        if isinstance(node[key], list | dict) and len(node[key]) < 200:
+            yield from places(node[key])
+
+
+def test_a_damaged_run_is_refused_or_works(run):
+    from tokenviz.views.replay import replay_data
+
+    rng, opened = random.Random(0), 0
+    for _ in range(150):
+        document = json.loads(to_json(run))
+        node, key = rng.choice(list(places(document)))
+        node[key] = rng.choice([None, -1, 0, 3, 10**30, 1e300, "", "x", [], {}, True, [1]])
+        with contextlib.suppress(tv.TokenvizError):
+            damaged = from_json(json.dumps(document).encode())
+            damaged.tokenizer.encode(TEXT).offsets  # noqa: B018
+            damaged.to_frame()
+            follow.token_counts(damaged, TEXT)
+            replay_data(damaged)
+            opened += 1
+    assert 0 < opened < 150

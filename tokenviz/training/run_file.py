@@ -1,0 +1,127 @@
+"""A Run as versioned JSON. docs/run-file.md describes the format."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+
+from tokenviz import limits
+from tokenviz.errors import FormatError, InputError
+from tokenviz.text.files import decode_text, read_bytes, write_atomically
+from tokenviz.tokens import Kind, Piece
+from tokenviz.training.events import Event, StopReason
+from tokenviz.training.options import resolve
+from tokenviz.training.run import Language, Run
+from tokenviz.training.run_checks import check_run
+from tokenviz.training.start import Start
+
+FORMAT = "tokenviz-run"
+VERSION = 1
+
+_EVENT_TYPES = {event_type.__name__: event_type for event_type in get_args(Event)}
+
+
+@dataclass(frozen=True)
+class _File:
+    """The file's fields. Those of the events are part of the format too: don't rename them."""
+
+    format: str
+    version: int
+    options: dict[str, Any]
+    stop_reason: str
+    words: dict[str, int]
+    excerpt: str
+    languages: tuple[Language, ...]
+    pieces: list[tuple[str | list[int], Kind]]
+    scores: tuple[float, ...]
+    loss: float | None
+    corpus_tokens: int
+    events: list[tuple[str, Any]]
+
+
+def save_run(run: Run, path: str | PathLike[str]) -> None:
+    write_atomically(path, to_json(run))
+
+
+def load_run(path: str | PathLike[str]) -> Run:
+    """Open a run that `Run.save` wrote."""
+    return from_json(read_bytes(path, limits.FILE), Path(path).name)
+
+
+def to_json(run: Run) -> bytes:
+    file = _File(
+        FORMAT,
+        VERSION,
+        msgspec.to_builtins(run.options),
+        run.stop_reason.name.lower(),
+        dict(run.words),
+        run.excerpt,
+        run.languages,
+        [(list(p.data) if p.is_partial else p.data.decode(), p.kind) for p in run.start.pieces],
+        run.start.scores,
+        run.start.loss,
+        run.start.corpus_tokens,
+        [(type(event).__name__, event) for event in run.events],
+    )
+    data = msgspec.json.encode(file)
+    limits.FILE.check(len(data))  # never write what can't be opened
+    return data
+
+
+def from_json(data: bytes, name: str = "The file") -> Run:
+    limits.FILE.check(len(data))
+    try:
+        document = msgspec.json.decode(decode_text(data, name).text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FormatError(f"{name} isn't a whole JSON file: {_lower(error)}.") from None
+    _check_header(document, name)
+    try:
+        run = _build(msgspec.convert(document, _File))
+        check_run(run)
+    except ValueError as error:
+        raise FormatError(f"{name} is a damaged run: {_lower(error)}.") from None
+    return run
+
+
+def _check_header(document: object, name: str) -> None:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        is_tokenizer = isinstance(document, dict) and "model" in document
+        what = "is a tokenizer, which has no training steps" if is_tokenizer else "isn't a run"
+        raise FormatError(f"{name} {what}; open a file that was saved as a tokenviz run.")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise FormatError(
+            f"{name} was saved by a newer tokenviz (format {version}; this one reads up to "
+            f"{VERSION}), so update tokenviz to open it."
+        )
+    if version != VERSION:
+        raise FormatError(f"{name} is a damaged run: it has no valid format version.")
+
+
+def _build(file: _File) -> Run:
+    keywords = dict(file.options)
+    options = resolve(keywords.pop("algorithm", None), keywords)
+    if file.stop_reason.upper() not in StopReason.__members__:
+        raise InputError("its reason for stopping is unknown")
+    if any(kind not in _EVENT_TYPES for kind, _ in file.events):
+        raise InputError("it holds an unknown kind of step")
+    pieces = tuple(
+        Piece(data.encode() if isinstance(data, str) else bytes(data), kind)
+        for data, kind in file.pieces
+    )
+    return Run(
+        options,
+        file.words,
+        Start(pieces, file.corpus_tokens, file.scores, file.loss),
+        tuple(msgspec.convert(fields, _EVENT_TYPES[kind]) for kind, fields in file.events),
+        StopReason[file.stop_reason.upper()],
+        file.excerpt,
+        file.languages,
+    )
+
+
+def _lower(error: Exception) -> str:
+    message = str(error).rstrip(".")
+    return message if message[:2].isupper() else message[:1].lower() + message[1:]
