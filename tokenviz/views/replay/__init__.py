@@ -1,0 +1,23 @@
+"""The replay player: Python works out every frame, and `static/player/` draws them."""
+
+from tokenviz.views.replay.data import replay_data
+from tokenviz.views.replay.page import (
+    pair_fragment,
+    player_css,
+    player_js,
+    replay_fragment,
+    replay_page,
+)
+from tokenviz.views.replay.pair import pair_data
+from tokenviz.views.replay.sentences import step_sentence
+
+__all__ = [
+    "pair_data",
+    "pair_fragment",
+    "player_css",
+    "player_js",
+    "replay_data",
+    "replay_fragment",
+    "replay_page",
+    "step_sentence",
+]

@@ -1,0 +1,49 @@
+"""A mix of languages: what each pays for the same held-out content, and whom each merge served."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tokenviz.training.follow import language_savings, token_counts
+from tokenviz.training.run import Language, Run
+from tokenviz.views.replay.frames import series
+from tokenviz.views.replay.phrases import Phrase, Phrasebook, say
+
+_MOST_LOST = 0.1  # of a text's characters; past this, few tokens are no sign of a good fit
+
+
+def language_bars(run: Run, book: Phrasebook) -> dict[str, Any] | None:
+    languages = [language for language in run.languages if language.held_out]
+    if not languages:
+        return None
+    counts = [token_counts(run, language.held_out) for language in languages]
+    lost = [_loses_text(run, language) for language in languages]
+    rows = []
+    for language, tokens, is_lost in zip(languages, counts, lost, strict=True):
+        hundredths = (round(100 * n / max(of, 1)) for n, of in zip(tokens, counts[0], strict=True))
+        premium = None if is_lost or lost[0] else series(enumerate(hundredths))
+        row = {"name": language.name, "tokens": series(enumerate(tokens)), "premium": premium}
+        rows.append({**row, "lost": is_lost})
+    row_of = {language.name: i for i, language in enumerate(languages)}
+    served = {
+        step: [[row_of[name] for name in saved if name in row_of], book.pack(_served(saved))]
+        for step, saved in sorted(language_savings(run).items())
+    }
+    title = say("[Held-out|held-out] tokens, and [premium] over {}", languages[0].name)
+    return {"title": book.pack(title), "rows": rows, "served": served}
+
+
+def _loses_text(run: Run, language: Language) -> bool:
+    if run.options.base == "bytes" or run.options.byte_fallback:
+        return False
+    lost = run.tokenizer.encode(language.held_out).lost_characters
+    return lost > _MOST_LOST * len(language.held_out)
+
+
+def _served(saved: Mapping[str, int]) -> Phrase:
+    name = max(saved, key=saved.__getitem__)
+    if len(saved) == 1:
+        return say("This merge served {} alone.", name)
+    return say(
+        "This merge served {} languages; {} had {} of its {} uses in training.",
+        *(len(saved), name, saved[name], sum(saved.values())),
+    )

@@ -1,0 +1,83 @@
+"""BPE and WordPiece: the pairs that each merge was chosen from."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tokenviz.training.events import Merge
+from tokenviz.training.run import Run
+from tokenviz.views.replay.frames import CHOSEN, TIED, Board, Candidates, Row, rows_that_fit
+from tokenviz.views.replay.phrases import Phrase, decimal, say
+from tokenviz.views.replay.sentences import TIE_RULES, score_name, score_text
+
+_PAIR = "{1:token} + {2:token}"
+_TAGS = {CHOSEN: "merged", TIED: "tied"}
+_BOARDS = {
+    "frequency": Board(
+        "[Candidates|candidate]: the most frequent pairs",
+        *(_PAIR, "{0}", "", _TAGS),
+        question="which pair is the most frequent, and is merged next?",
+    ),
+    "likelihood": Board(
+        "[Candidates|candidate]: the best [likelihood] scores, in [nats|nat]",
+        *(_PAIR, "{3}", "count {4}", _TAGS),
+        question="which pair would raise the corpus's [likelihood] most, and is merged next?",
+    ),
+    "ratio": Board(
+        "[Candidates|candidate]: the best ratio scores",
+        *(_PAIR, "{3}", "{4} / ({5} × {6})", _TAGS),
+        question="which pair has the best count(ab) / (count(a) × count(b)), and is merged next?",
+    ),
+}
+_ROW_BUDGETS = {"frequency": 100_000, "likelihood": 32_000, "ratio": 32_000}
+
+
+def merge_candidates(run: Run) -> Iterator[Candidates]:
+    """For each step, from 0."""
+    score = score_name(run.options)
+    board, most = _BOARDS[score], rows_that_fit(run.steps, _ROW_BUDGETS[score])
+    waiting = replace(board, question="")
+    for step, event in enumerate((None, *run.events)):
+        if isinstance(event, Merge):
+            rows = _rows(event, score, most)
+            marks = CHOSEN + TIED * min(event.tied, len(rows) - 1)
+            yield Candidates(board, rows, marks, _note(run, step, event, len(rows)))
+        elif step < run.steps and isinstance(coming := run.events[step], Merge):
+            note = say("The next step merges the first of these.")
+            yield Candidates(waiting, _rows(coming, score, most), note=note)
+        else:
+            yield Candidates(waiting, [], note=say("No pair was merged from here."))
+
+
+def _rows(merge: Merge, score: str, most: int) -> list[Row]:
+    pairs = (merge.winner, *merge.runners_up[: most - 1])
+    if score == "frequency":
+        return [(pair.count, pair.left, pair.right) for pair in pairs]
+    best = max(abs(pair.score or 0) for pair in pairs) or 1
+    return [
+        (round(100 * (p.score or 0) / best), p.left, p.right, score_text(score, p), p.count)
+        + ((p.left_count, p.right_count) if score == "ratio" else ())
+        for p in pairs
+    ]
+
+
+def _note(run: Run, step: int, merge: Merge, listed: int) -> Phrase | None:
+    if (unlisted := merge.tied + 1 - listed) > 0:
+        rule = TIE_RULES[run.options.tie_break]
+        return say(f"The [tie] holds {{}} more than are listed; {rule} wins.", unlisted)
+    if score_name(run.options) == "likelihood":
+        return _likelihood_sum(merge, run.corpus_tokens[step - 1])
+    return None
+
+
+def _likelihood_sum(merge: Merge, length: int) -> Phrase:
+    """The log likelihood is Σ f(a token's count) − f(the corpus's length)."""
+    winner, uses = merge.winner, merge.replaced
+    left, right = winner.left_count or 0, winner.right_count or 0
+    if winner.left == winner.right:
+        halves, counts = "f({}) − f({})", [left - 2 * uses, left]
+    else:
+        halves, counts = "f({}) − f({}) + f({}) − f({})", [left - uses, left, right - uses, right]
+    return say(
+        f"{{}} = f({{}}) + {halves} − f({{}}) + f({{}}), where f(count) = count × ln count",
+        *(decimal(winner.score or 0), uses, *counts, length - uses, length),
+    )

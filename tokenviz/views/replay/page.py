@@ -1,0 +1,96 @@
+"""The player's source, and the HTML that carries it into a notebook or a file of its own."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from tokenviz.errors import InputError
+from tokenviz.training.run import Run
+from tokenviz.views import assets
+from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
+from tokenviz.views.replay.pair import pair
+from tokenviz.views.replay.phrases import Phrasebook
+from tokenviz.views.replay.still import pair_still, still
+from tokenviz.views.replay.texts import default_sample
+
+_SCRIPTS = (
+    *("dom", "writer", "sample", "blackboard", "candidates", "vocabulary", "curve", "languages"),
+    *("find", "single", "pair", "controls", "keys", "mount"),
+)
+_STYLES = ("player/layout.css", "player/controls.css", "player/panels.css")
+
+# The same output can be on a page twice, so a script mounts every host that still waits for it.
+_MOUNT = """
+for (const host of document.querySelectorAll('[data-tv-replay="%s"]')) {
+  delete host.dataset.tvReplay;
+  const still = host.firstElementChild;
+  host.player = mount(host, %s, %s);
+  still.remove();
+}
+"""
+
+
+@cache
+def player_js() -> str:
+    """One module that exports `mount(host, data, options)`."""
+    source = assets.static(*(f"player/{name}.js" for name in _SCRIPTS))
+    source = re.sub(r"(?m)^import [^;]+;\n|^export ", "", source)
+    return source + "\nexport { mount };\n"
+
+
+def player_css() -> str:
+    """Everything that the player needs, the theme included."""
+    return assets.static("theme.css", *_STYLES)
+
+
+def replay_fragment(run: Run, sample: str | None = None, step: int | None = None) -> str:
+    """The player for a notebook. It opens at `step`; by default, the first that did something."""
+    return _replay(run, sample, min(1, run.steps) if step is None else step, {})
+
+
+def pair_fragment(
+    a: Run,
+    b: Run,
+    sample: str | None = None,
+    names: Sequence[str] | None = None,
+    step: int | None = None,
+) -> str:
+    """Two runs side by side, for a notebook. `step` counts the sizes on their shared timeline."""
+    sample = default_sample(a) if sample is None else sample
+    content = pair(a, b, sample, names)
+    last = len(content["sizes"]) - 1
+    if step is None:
+        step = content["landmarks"][0][0] if content["landmarks"] else content["opening"]
+    if type(step) is not int or not 0 <= step <= last:
+        raise InputError(f"These runs share steps 0 to {last:,}, and no step {step!r}.")
+    return _fragment(pair_still((a, b), content, sample, step), content, {"step": step})
+
+
+def replay_page(run: Run, sample: str | None = None) -> str:
+    """One HTML file with the whole player, which needs no server and no network."""
+    player = _replay(run, sample, 0, {"keys": "page"})
+    title = f"How {algorithm_name(run)} learned a vocabulary of {run.vocab_sizes[-1]:,}"
+    return assets.page(title, f'<div class="tvp-page">{player}</div>')
+
+
+def _replay(run: Run, sample: str | None, step: int, options: Json) -> str:
+    run.at(step)  # refuses a step that the run doesn't have
+    sample = default_sample(run) if sample is None else sample
+    content = replay(run, sample, Phrasebook())
+    return _fragment(still(run, content, sample, step), content, {"step": int(step), **options})
+
+
+def _fragment(still_frame: str, content: Json, options: Json) -> str:
+    # With no "<" left in it, the reader's text can't close the script or open a comment.
+    data = to_json(content).decode().replace("<", "\\u003c")
+    settings = json.dumps(options)
+    name = hashlib.sha256((data + settings).encode()).hexdigest()[:16]
+    return (
+        f"<style>{player_css()}</style>"
+        # MathJax would take the reader's dollar signs for formulas.
+        f'<div class="tex2jax_ignore mathjax_ignore" data-tv-replay="{name}">'
+        f'<div class="tv">{still_frame}</div></div>'
+        f'<script type="module">{player_js()}{_MOUNT % (name, data, settings)}</script>'
+    )

@@ -1,0 +1,191 @@
+"""Two runs on one timeline of vocabulary sizes: where they part, and what only one has."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate
+
+from tokenviz.errors import InputError
+from tokenviz.text.files import check_text
+from tokenviz.text.pre_tokenizers import WHITESPACE
+from tokenviz.tokens import Kind, Piece
+from tokenviz.training.events import Merge
+from tokenviz.training.run import Run
+from tokenviz.training.start import build_pipeline
+from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
+from tokenviz.views.replay.frames import series
+from tokenviz.views.replay.phrases import Phrase, Phrasebook, say
+from tokenviz.views.replay.texts import default_sample
+
+Identity = Callable[[Piece], Hashable]
+Life = tuple[int, int]  # the first position on the timeline with a token, and the first without
+
+_UNSPELLED = (Kind.SPECIAL, Kind.UNKNOWN, Kind.FALLBACK)
+
+
+def pair_data(
+    a: Run, b: Run, sample: str | None = None, names: Sequence[str] | None = None
+) -> bytes:
+    """What `mount` needs to replay two runs side by side, tied by vocabulary size."""
+    return to_json(pair(a, b, sample, names))
+
+
+def pair(a: Run, b: Run, sample: str | None, names: Sequence[str] | None) -> Json:
+    names = _names(a, b, names)
+    shrinks = a.options.algorithm == b.options.algorithm == "unigram"
+    sizes = sorted({*a.vocab_sizes, *b.vocab_sizes}, reverse=shrinks)
+    by_letters = _spelling(a) != _spelling(b)
+    identity: Identity = _letters if by_letters else lambda piece: piece
+    sides = _Side(a, sizes, identity), _Side(b, sizes, identity)
+    alone = sides[0].without(sides[1]), sides[1].without(sides[0])
+    position, parting = _parting(sides, alone, names, identity)
+    sample = default_sample(a) if sample is None else sample
+    lanes = []
+    for side, name, only, phrase in zip(sides, names, alone, parting, strict=True):
+        book = Phrasebook()
+        packed = book.pack(phrase)
+        content = {**replay(side.run, sample, book, alone=False), "name": name}
+        lanes.append({"replay": content, "steps": side.steps, "parting": packed})
+        lanes[-1].update(_listed(only, content, len(sizes)))
+    # One that grows and one that shrinks are best compared where the shrinking one ends.
+    ends = [run.vocab_sizes[-1] for run in (a, b) if run.options.algorithm == "unigram"]
+    return {
+        "lanes": lanes,
+        "sizes": sizes,
+        "opening": sizes.index(ends[0]) if len(ends) == 1 else 0,
+        "landmarks": _landmarks(sides, names, position),
+        "note": "Compared by their letters, without marks of word position." if by_letters else "",
+    }
+
+
+class _Side:
+    """One run's step at each size, and the positions at which it has each token."""
+
+    def __init__(self, run: Run, sizes: list[int], identity: Identity) -> None:
+        self.run = run
+        last_with = {size: step for step, size in enumerate(run.vocab_sizes)}
+        last_with[run.vocab_sizes[0]] = 0 if len(last_with) > 1 else run.steps
+        own = sorted(last_with)
+        self.steps = [last_with[_nearest(own, size)] for size in sizes]
+        self._forward = sorted(self.steps)
+        self.lives: dict[Hashable, tuple[Life, int]] = {}
+        life_of = {step: self._life(step) for step in range(run.steps + 1)}
+        step_of = run.removed_at if run.options.algorithm == "unigram" else run.made_at
+        for place, piece in enumerate(run.pieces):
+            life, key = life_of[step_of.get(place, 0)], identity(piece)
+            # Lives are nested, so of two pieces with the same letters the longer-lived stands in.
+            if key not in self.lives or _length(life) > _length(self.lives[key][0]):
+                self.lives[key] = life, place
+
+    def first_position(self, step: int) -> int:
+        """Where a run that plays forward has first taken this step."""
+        return bisect_left(self._forward, step)
+
+    def _life(self, step: int) -> Life:
+        """Of a piece that this step made or removed; 0 stands for one that is always there."""
+        end, turn = len(self.steps), self.first_position(step)
+        if not step:
+            return 0, end
+        if self.run.options.algorithm != "unigram":
+            return turn, end
+        return (0, turn) if self.steps[0] <= self.steps[-1] else (end - turn, end)
+
+    def without(self, other: "_Side") -> list[tuple[int, int, int]]:
+        """(first position, first position after, place) for each token that the other lacks."""
+        only = []
+        for key, ((first, after), place) in self.lives.items():
+            (lost, back), _ = other.lives.get(key, ((after, after), 0))
+            for life in ((first, min(after, lost)), (max(first, back), after)):
+                if _length(life) > 0:
+                    only.append((*life, place))
+        return only
+
+
+def _listed(only: list[tuple[int, int, int]], content: Json, positions: int) -> Json:
+    """The count covers every token; the list holds those that were sent, newest first."""
+    changes = Counter(first for first, _, _ in only)
+    changes.subtract(after for _, after, _ in only)
+    sent = {piece[0] for piece in content["pieces"]}
+    listed = sorted((life for life in only if life[2] in sent), key=lambda x: (-x[0], -x[1], -x[2]))
+    counts = accumulate(changes[position] for position in range(positions))
+    return {"only": listed, "onlyCount": series(enumerate(counts))}
+
+
+def _parting(
+    sides: tuple[_Side, _Side],
+    alone: Sequence[list[tuple[int, int, int]]],
+    names: Sequence[str],
+    identity: Identity,
+) -> tuple[int | None, tuple[Phrase, Phrase]]:
+    """Where the runs first differ, and a sentence in two halves, each with one run's tokens."""
+    merges = [
+        [(step, event) for step, event in enumerate(side.run.events, 1) if isinstance(event, Merge)]
+        for side in sides
+    ]
+    for number, both in enumerate(zip(*merges, strict=False), 1):
+        (step_a, a), (step_b, b) = both
+        if identity(sides[0].run.pieces[a.token]) != identity(sides[1].run.pieces[b.token]):
+            position = max(sides[0].first_position(step_a), sides[1].first_position(step_b))
+            return position, (
+                say("They first part at merge {}: {} makes {:token}", number, names[0], a.token),
+                say(", and {} makes {:token}.", names[1], b.token),
+            )
+    first = min((life[0] for only in alone for life in only), default=None)
+    if all(merges):
+        shared = min(map(len, merges))
+        text = say("They make the same token at every merge that both reach ({}).", shared)
+        first = None
+    elif first is None:
+        text = say("They have the same tokens at every size.")
+    elif sides[0].run.options.algorithm != sides[1].run.options.algorithm and any(merges):
+        text = say("They differ from the start: one merges upward, and one prunes downward.")
+        first = None
+    elif first == 0:
+        text = say("Their vocabularies differ from the start.")
+    else:
+        sizes = [side.run.vocab_sizes[side.steps[first]] for side in sides]
+        when = "They first part when {} has {} entries and {} has {}."
+        text = say(when, names[0], sizes[0], names[1], sizes[1])
+    return first or None, (text, say(""))
+
+
+def _landmarks(
+    sides: Sequence[_Side], names: Sequence[str], parting: int | None
+) -> list[tuple[int, str]]:
+    landmarks = [] if parting is None else [(parting, "Where they first part")]
+    return landmarks + [
+        (side.first_position(side.run.transition), f"{name}: merges may cross spaces")
+        for side, name in zip(sides, names, strict=True)
+        if side.run.transition is not None
+    ]
+
+
+def _names(a: Run, b: Run, names: Sequence[str] | None) -> Sequence[str]:
+    if names is None:
+        first, second = algorithm_name(a), algorithm_name(b)
+        return (first, second) if first != second else (f"{first} A", f"{second} B")
+    if isinstance(names, str) or len(names) != 2:
+        raise InputError("Two runs need two names.")
+    for name in names:
+        check_text(name, "A run's name")
+    return names
+
+
+def _spelling(run: Run) -> tuple[bool, bool, bool]:
+    """How a run marks a token's position in a word: by ##, by </w>, or by the space before it."""
+    drops_spaces = WHITESPACE in build_pipeline(run.options).pre_tokenizers
+    return run.options.algorithm == "wordpiece", run.options.end_of_word, drops_spaces
+
+
+def _letters(piece: Piece) -> Hashable:
+    letters = piece.data.removeprefix(b" ")
+    return piece if piece.kind in _UNSPELLED or not letters else letters
+
+
+def _nearest(sizes: list[int], size: int) -> int:
+    at = bisect_left(sizes, size)
+    return min(sizes[max(at - 1, 0) : at + 1], key=lambda own: abs(own - size))
+
+
+def _length(life: Life) -> int:
+    return life[1] - life[0]

@@ -1,0 +1,211 @@
+"""The sample text and the blackboard's words at every step.
+
+Each token is sent once, with the steps that it lives through, so that the player can draw any
+step without working through the ones before it.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import Any
+
+import regex
+
+from tokenviz import labels
+from tokenviz.models.base import Cut
+from tokenviz.text.files import check_text
+from tokenviz.tokens import Kind, Piece, Token
+from tokenviz.training.follow import text_history, training_history, word_histories
+from tokenviz.training.run import Run
+from tokenviz.training.start import build_pipeline
+from tokenviz.views.palette import colour_slots
+from tokenviz.views.replay.frames import series
+from tokenviz.views.tokens import stretches
+
+_USUAL_SAMPLE = 260  # characters
+_LONGEST_SAMPLE = 1000  # bytes: the work grows with the square of this
+_LINE, _LINES_IN_VIEW = 62, 5  # about what the panel holds in its large type
+_BLACKBOARD_WORDS = 10
+_BLACKBOARD_LETTERS = 16
+_COLOURS = {Kind.SPECIAL: "special", Kind.UNKNOWN: "unknown"}
+# What would be invisible on its own. A space or a tab shows by the room that it takes.
+_HIDDEN = regex.compile(r"(?:(?![ \t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])+")
+
+Key = tuple[Any, ...]
+
+
+def colour(piece: Piece, slot: int) -> str:
+    """The end of a class name in theme.css."""
+    return _COLOURS.get(piece.kind) or f"c{slot}"
+
+
+def alternating(parts: Iterable[labels.Part]) -> list[str]:
+    """The reader's text and our marks by turns, text first: " the" is ["", "·", "the"]."""
+    texts: list[str] = []
+    for text, is_mark in parts:
+        if len(texts) % 2 != is_mark:
+            texts.append("")
+        texts.append(text)
+    return texts
+
+
+def default_sample(run: Run) -> str:
+    """The opening of the corpus, or its commonest words."""
+    commonest = (
+        sorted(run.words, key=run.words.__getitem__, reverse=True) if not run.excerpt else []
+    )
+    text = run.excerpt.strip() or " ".join(word.strip() for word in commonest[:_USUAL_SAMPLE])
+    if len(text) <= _USUAL_SAMPLE:
+        return text
+    opening = "\n".join(text[:_USUAL_SAMPLE].split("\n")[:8])
+    whole = regex.match(r"(?s).{100,}[.!?。।](?=\s)|.{100,}\S(?=\s)", opening)
+    return whole[0] if whole else opening
+
+
+class _Lives:
+    """Things that come and go. Sorting their keys must give the order in which they are drawn."""
+
+    def __init__(self, steps: int) -> None:
+        self._end = steps + 1
+        self._living: dict[Key, list[Any]] = {}
+        self._all: list[list[Any]] = []
+
+    def set(self, step: int, changed: dict[Key, bool]) -> None:
+        """These are all the keys at this step, each with whether it is to be ringed."""
+        for key in self._living.keys() - changed.keys():
+            self._living.pop(key)[2] = step
+        for key in changed.keys() - self._living.keys():
+            self._living[key] = life = [key, step, self._end, int(changed[key] and step > 0)]
+            self._all.append(life)
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        """[key, first step, first step without it, whether it is ringed when it arrives]"""
+        return iter(sorted(self._all))
+
+
+class Sample:
+    """A text as chips and as running text, through a whole run."""
+
+    def __init__(self, run: Run, text: str | None) -> None:
+        whole = default_sample(run) if text is None else text
+        check_text(whole, "The sample")
+        self._text = whole[:_LONGEST_SAMPLE].encode()[:_LONGEST_SAMPLE].decode(errors="ignore")
+        part = f"Drawn: the first {len(self._text):,} of {len(whole):,} characters."
+        self._note = "" if self._text == whole else part
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+        *_, stage = build_pipeline(run.options).stages(self._text)
+        self._word_spans = [word.source(0, len(word.text)) for word, _ in stage.segments]
+        self._words: dict[str, int] = {}
+        self._pieces = run.pieces
+        self._chips, self._cells = _Lives(run.steps), _Lives(run.steps)
+        self._counts: list[tuple[int, int]] = []
+        self.places: dict[int, set[int]] = {}  # the pieces in use, from each step that changes them
+        before: set[Token] = set()
+        for step, tokens in text_history(run, self._text):
+            self._take(step, tokens, [token not in before for token in tokens])
+            before = set(tokens)
+
+    def _take(self, step: int, tokens: Sequence[Token], is_new: list[bool]) -> None:
+        slots = colour_slots(token.piece for token in tokens)
+        places = tuple([token.id for token in tokens])
+        chips: dict[Key, bool] = {}
+        shared, last_start = 0, -1  # a character's bytes all start at the same place in the text
+        for (place, _, start, end), slot, new in zip(tokens, slots, is_new, strict=True):
+            shared, last_start = (shared + 1 if start == last_start else 0), start
+            chips[start, shared, end, place, slot] = new
+        cells: dict[Key, bool] = {}
+        slot = -1
+        for start, end, members in stretches(self._text, tokens):
+            within = slice(members.start, members.stop)
+            if members:
+                slot = next((s for s in slots[within] if s != slot), slots[members.start])
+            cells[start, end, places[within], slot if members else -1] = any(is_new[within])
+        self._chips.set(step, chips)
+        self._cells.set(step, cells)
+        self._counts.append((step, len(tokens)))
+        self.places[step] = set(places)
+
+    def data(self) -> dict[str, Any]:
+        chips = [
+            [*life, self._line(start), self._word(start, end), self._colour([at], slot), ring, at]
+            for (start, _, end, at, slot), *life, ring in self._chips
+        ]
+        cells = [
+            [*life, line, self._word(start, end), self._colour(places, slot), ring, places, parts]
+            for (start, end, places, slot), *life, ring in self._cells
+            for line, parts in enumerate(self._lines(start, end, places), self._line(start))
+        ]
+        lines = sum(1 + len(line) // _LINE for line in self._text.split("\n"))
+        return {
+            "chips": chips,
+            "cells": cells,
+            "words": list(self._words),
+            "count": series(self._counts),
+            "long": lines > _LINES_IN_VIEW,
+            "note": self._note,
+        }
+
+    def _line(self, at: int) -> int:
+        return bisect_right(self._line_starts, at) - 1
+
+    def _word(self, start: int, end: int) -> int:
+        """The whole words that a token touches, which are what a reader would ask about."""
+        spans = [(a, b) for a, b in self._word_spans if a < end and start < b]
+        spans = spans or [(a, b) for a, b in self._word_spans if a <= start <= b][-1:]
+        word = self._text[spans[0][0] : spans[-1][1]] if spans else ""
+        return self._words.setdefault(word, len(self._words))
+
+    def _colour(self, places: Sequence[int], slot: int) -> str:
+        pieces = [self._pieces[place] for place in places]
+        pieces.sort(key=lambda piece: piece.kind is not Kind.UNKNOWN)
+        return colour(pieces[0], slot) if pieces else "removed"
+
+    def _lines(self, start: int, end: int, places: Sequence[int]) -> Iterator[list[str]]:
+        """A stretch's text on each line that it reaches. An inserted token shows its label."""
+        if start == end:
+            yield alternating(part for at in places for part in self._pieces[at].label_parts)
+        for line in regex.findall(r"[^\n]*\n|[^\n]+", self._text[start:end]):
+            parts: list[labels.Part] = []
+            graphemes = regex.findall(r"\X", line if places else line.rstrip("\r\n"))
+            for hidden, same in groupby(graphemes, lambda text: bool(_HIDDEN.fullmatch(text))):
+                text = "".join(same)
+                parts += labels.label_parts(text.encode()) if hidden else [labels.Part(text)]
+            yield alternating(parts)
+
+
+def blackboard(run: Run) -> dict[str, Any] | None:
+    """A tiny corpus's words as the trainer holds them, and as they encode where that differs."""
+    if len(run.words) > _BLACKBOARD_WORDS or run.transition is not None:
+        return None
+    if any(len(word.encode()) > _BLACKBOARD_LETTERS for word in run.words):
+        return None
+    chips, encoded = [], []
+    for line, (word, history) in enumerate(word_histories(run, run.words).items()):
+        trained = training_history(run, word) if run.options.algorithm == "wordpiece" else history
+        chips += _word_chips(run, line, trained)
+        encoded += _word_chips(run, line, _where_different(history, trained))
+    return {"counts": list(run.words.values()), "chips": chips, "encoded": encoded}
+
+
+def _where_different(
+    history: list[tuple[int, list[Cut]]], other: list[tuple[int, list[Cut]]]
+) -> Iterator[tuple[int, list[Cut]]]:
+    changes, other_changes = dict(history), dict(other)
+    cuts, other_cuts = changes[0], other_changes[0]
+    for step in sorted({*changes, *other_changes}):
+        cuts, other_cuts = changes.get(step, cuts), other_changes.get(step, other_cuts)
+        yield step, [] if cuts == other_cuts else cuts
+
+
+def _word_chips(run: Run, line: int, history: Iterable[tuple[int, list[Cut]]]) -> list[list[Any]]:
+    lives = _Lives(run.steps)
+    before: list[Cut] = []
+    for step, cuts in history:
+        slots = colour_slots(run.pieces[cut[0]] for cut in cuts)
+        pairs = zip(cuts, slots, strict=True)
+        lives.set(step, {(cut[1], cut[0], slot): cut not in before for cut, slot in pairs})
+        before = cuts
+    return [
+        [*life, line, 0, colour(run.pieces[place], slot), ring, place]
+        for (_, place, slot), *life, ring in lives
+    ]

@@ -1,0 +1,39 @@
+import { el, grouped, panel } from "./dom.js";
+import { track } from "./sample.js";
+
+/** @import {Chip, Replay} from "./types.js" */
+/** @import {Writer} from "./writer.js" */
+
+/**
+ * Every word of a tiny corpus with its count, as the trainer now splits it.
+ * @param {Writer} writer
+ * @param {NonNullable<Replay["blackboard"]>} blackboard
+ */
+export function blackboardPanel(writer, { counts, chips, encoded }) {
+  const { element, aside, body, note } = panel("blackboard", "The corpus");
+  aside.append("each word, and its count");
+  const splits = counts.map(() => el("div", "tv-chips"));
+  const others = counts.map(() => el("div", "tv-chips tvp-encoded"));
+  const rows = counts.map((count, i) =>
+    el("div", "tvp-word", el("b", "", `${grouped(count)} ×`), el("div", "", splits[i], others[i])),
+  );
+  body.append(...rows);
+
+  /** @param {Chip} chip */
+  const draw = (chip) => writer.chip(chip[6], chip[4]);
+  const drawTrained = track(chips, draw, (line) => splits[line]);
+  const drawEncoded = track(encoded, draw, (line) => others[line]);
+
+  /** @param {number} step @param {number} [place] ring this piece, and not what changed */
+  function show(step, place) {
+    drawTrained(step, place === undefined ? undefined : (chip) => chip[6] === place);
+    // Python sends a second split only for the steps at which it differs from the trainer's.
+    for (const other of others) other.replaceChildren();
+    const differs = drawEncoded(step, () => false).length;
+    note.replaceChildren(
+      ...(differs ? writer.fill("After ↳: how [longest match] would encode the word.") : []),
+    );
+  }
+
+  return { element, show };
+}

@@ -1,0 +1,85 @@
+import { button, el, panel, percent, toggle } from "./dom.js";
+
+/** @import {Board, Frame, Round, Row} from "./types.js" */
+/** @import {Writer} from "./writer.js" */
+
+const ROUND_ROWS = 6;
+
+/** @param {Frame} frame @param {number} row */
+export const isRightAnswer = (frame, row) => /[wt]/.test(frame.marks.charAt(row));
+
+/**
+ * What a step chose among: as bars, as a question, or as a pruning round taken piece by piece.
+ * @param {Writer} writer
+ * @param {(piece: number | null) => void} openRound
+ */
+export function candidatesPanel(writer, openRound) {
+  const { element, head, title, body, note } = panel("candidates", "Candidates");
+  const opener = toggle("Piece by piece", (on) => openRound(on ? 0 : null));
+  const slider = el("input", { type: "range", min: 0, "aria-label": "Piece of this round" });
+  slider.addEventListener("input", () => openRound(slider.valueAsNumber));
+  head.append(slider, opener);
+
+  /** @param {string} heading @param {Round | undefined} round @param {number | null} piece */
+  function setHead(heading, round, piece) {
+    title.replaceChildren(...writer.fill(heading));
+    opener.hidden = !round;
+    opener.ariaPressed = `${piece !== null}`;
+    slider.hidden = piece === null;
+    slider.max = `${(round?.pieces.length ?? 1) - 1}`;
+    slider.value = `${piece ?? 0}`;
+  }
+
+  /** @param {Board} board @param {Row[]} rows @param {string} marks @param {number | null} pick */
+  function drawBars(board, rows, marks, pick) {
+    const longest = Math.max(...rows.map((row) => Math.abs(row[0])));
+    const drawn = rows.map((row, i) => {
+      const mark = marks.charAt(i);
+      const bar = el("i", row[0] < 0 ? "tvp-negative" : "");
+      bar.style.width = percent(Math.abs(row[0]), longest);
+      const tag = [board.tags[mark], i === pick && "your pick"].filter(Boolean).join(", ");
+      return el(
+        "div",
+        { class: "tvp-row", "data-mark": mark },
+        el("span", "tvp-what", ...writer.fill(board.what, row)),
+        el("span", "tvp-bar", bar),
+        el("span", "tvp-figure", ...writer.fill(board.figure, row)),
+        el("span", "tvp-detail", ...writer.fill(board.detail, row)),
+        el("span", "tvp-tag", tag),
+      );
+    });
+    body.replaceChildren(el("div", "tvp-rows", ...drawn));
+  }
+
+  /** @param {Frame} frame @param {number | null} pick */
+  function show(frame, pick = null) {
+    const board = writer.replay.boards[frame.board];
+    setHead(board.title, frame.round, null);
+    drawBars(board, frame.rows, frame.marks, pick);
+    note.replaceChildren(...writer.say(frame.note));
+  }
+
+  /** @param {Round} round @param {number} piece */
+  function showPiece(round, piece) {
+    const first = piece - (piece % ROUND_ROWS);
+    const rows = round.pieces.slice(first, first + ROUND_ROWS).map(([, , row]) => row);
+    setHead("This round", round, piece);
+    drawBars(writer.replay.boards[round.board], rows, `${"g".repeat(piece - first)}w`, null);
+    note.replaceChildren(...writer.say(round.note));
+  }
+
+  /** @param {Frame} frame @param {(row: number) => void} onPick */
+  function ask(frame, onPick) {
+    const { what } = writer.replay.boards[frame.board];
+    const choices = frame.rows.map((row, i) =>
+      button("tvp-choice", () => onPick(i), ...writer.fill(what, row)),
+    );
+    // The rows come best first, which would give the answer away.
+    choices.sort((a, b) => a.textContent.localeCompare(b.textContent, "en"));
+    setHead("Pick one", undefined, null);
+    body.replaceChildren(el("div", "tvp-choices", ...choices));
+    note.replaceChildren("In alphabetical order. Where several tie, any of them is right.");
+  }
+
+  return { element, show, showPiece, ask };
+}

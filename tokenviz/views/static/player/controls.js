@@ -1,0 +1,91 @@
+import { button, el, percent, setAttributes, svg } from "./dom.js";
+
+/** @import {Stage} from "./types.js" */
+
+/**
+ * @typedef {object} Actions
+ * @property {(step: number) => void} seek
+ * @property {(by: number) => void} move
+ * @property {() => void} playOrPause
+ */
+
+const ICONS = {
+  "First step": "M5 5h2.5v14H5zM19 5v14L9 12z",
+  "Previous step": "M15.5 4.5 8 12l7.5 7.5 1.8-1.8L11.6 12l5.7-5.7z",
+  "Next step": "M8.5 4.5 16 12l-7.5 7.5-1.8-1.8 5.7-5.7-5.7-5.7z",
+  "Last step": "M16.5 5H19v14h-2.5zM5 5v14l10-7z",
+  Play: "M7 4.5v15L19.5 12z",
+  Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+};
+const STEPS_A_SECOND = [0.5, 1, 2, 5, 20, 100];
+
+/** @param {keyof typeof ICONS} name */
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+
+/** @param {keyof typeof ICONS} name @param {() => void} onClick */
+function iconButton(name, onClick) {
+  const element = button("tvp-icon", onClick, icon(name));
+  setAttributes(element, { "aria-label": name, title: name });
+  return element;
+}
+
+/** A pace at which a run is over in about a minute, and a short one can be read. @param {number} last */
+const usualPace = (last) => (last <= 30 ? 0.5 : last <= 100 ? 1 : last <= 400 ? 2 : 20);
+
+/**
+ * The row of buttons, the slider and the speed.
+ * @param {Stage} stage
+ * @param {Actions} actions
+ */
+export function controlBar(stage, { seek, move, playOrPause }) {
+  const { last } = stage;
+  const play = button("tvp-play", playOrPause);
+  play.disabled = last === 0;
+  const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Training step" });
+  slider.addEventListener("input", () => seek(slider.valueAsNumber));
+  const landmarks = stage.landmarks.map(([step, name]) => {
+    const landmark = button("tvp-landmark", () => seek(step));
+    setAttributes(landmark, { "aria-label": name, title: name });
+    landmark.style.setProperty("--at", `${step / (last || 1)}`);
+    return landmark;
+  });
+  const position = el("span", "tvp-position");
+  position.style.minWidth = `${stage.position(last).length * 0.88}ch`;
+  const paces = STEPS_A_SECOND.map((pace) => el("option", { value: pace }, `${pace} / s`));
+  const speed = el("select", { "aria-label": "Speed", title: "Steps a second" }, ...paces);
+  speed.value = `${usualPace(last)}`;
+
+  const element = el(
+    "div",
+    "tvp-controls",
+    el(
+      "div",
+      "tvp-buttons",
+      iconButton("First step", () => seek(0)),
+      iconButton("Previous step", () => move(-1)),
+      play,
+      iconButton("Next step", () => move(1)),
+      iconButton("Last step", () => seek(last)),
+    ),
+    el("div", "tvp-timeline", slider, ...landmarks),
+    position,
+    el("div", "tvp-tools", speed, ...stage.tools),
+  );
+
+  /** @param {number} step */
+  function showStep(step) {
+    slider.value = `${step}`;
+    slider.ariaValueText = position.textContent = stage.position(step);
+    slider.style.setProperty("--done", percent(step, last));
+  }
+
+  /** @param {boolean} playing */
+  function showPlaying(playing) {
+    const name = playing ? "Pause" : "Play";
+    play.replaceChildren(icon(name), name);
+  }
+
+  showPlaying(false);
+  return { element, showStep, showPlaying, pace: () => Number(speed.value) };
+}

@@ -1,0 +1,127 @@
+import { el, grouped, keepChildren, livingAt, panel, remembered, toggle, valueAt } from "./dom.js";
+import { marked } from "./writer.js";
+
+/** @import {Cell, Chip, Remote} from "./types.js" */
+/** @import {Writer} from "./writer.js" */
+
+/**
+ * Lines of tokens that come and go with the step.
+ * @template {Chip | Cell} Item
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} draw
+ * @param {(line: number) => HTMLElement} lineOf
+ * @returns {(step: number, ringed?: (item: Item) => boolean) => HTMLElement[]} draws a step
+ */
+export function track(items, draw, lineOf) {
+  const nodeOf = remembered(draw);
+  return (step, ringed = (item) => item[0] === step && item[5] > 0) => {
+    /** @type {HTMLElement[][]} */
+    const lines = [];
+    for (const item of livingAt(items, step)) {
+      const node = nodeOf(item);
+      node.classList.toggle("tvp-ring", ringed(item));
+      while (lines.length <= item[2]) lines.push([]);
+      lines[item[2]].push(node);
+    }
+    return lines.map((nodes, line) => {
+      keepChildren(lineOf(line), nodes);
+      return lineOf(line);
+    });
+  };
+}
+
+/**
+ * The reader's text, as running text or as chips.
+ * @param {Writer} writer
+ * @param {Remote} remote
+ * @param {(place: number) => void} jump
+ */
+export function samplePanel(writer, remote, jump) {
+  const { sample, ids } = writer.replay;
+  const { element, head, aside, body, note } = panel("sample", "Sample text");
+  const text = el("div");
+  const chipsToggle = toggle("Chips", (on) => {
+    chipsToggle.ariaPressed = `${on}`;
+    show(step, sought);
+  });
+  head.append(chipsToggle);
+  body.append(text);
+  element.classList.toggle("tvp-long", sample.long);
+  note.append(sample.note);
+  let step = 0;
+  /** @type {number | undefined} */
+  let sought;
+
+  /** @param {number} place */
+  const idOf = (place) => (ids[place] ? valueAt(ids[place], step) : place);
+  /** @param {Chip | Cell} item */
+  const placesOf = (item) => [item[6]].flat();
+
+  /** @param {HTMLElement} node @param {Chip | Cell} item */
+  function linked(node, item) {
+    const places = placesOf(item);
+    node.addEventListener("pointerenter", () => {
+      node.title = places.map((at) => `${writer.label(at)}   id ${idOf(at)}`).join("\n");
+    });
+    node.addEventListener("click", () => {
+      if (remote.options.onToken) remote.options.onToken(sample.words[item[3]], step);
+      else if (places.length) jump(places[0]);
+    });
+    return node;
+  }
+
+  /** @param {Cell} cell */
+  function drawCell(cell) {
+    const [, , , , colour, , places, content] = cell;
+    const className = places.length ? `tv-token tv-${colour}` : `tv-${colour}`;
+    const node = el("span", className, ...marked(content, false));
+    if (places.length > 1) node.append(el("sup", { class: "tv-count", "data-n": places.length }));
+    node.dataset.places = places.join(" ");
+    return places.length ? linked(node, cell) : node;
+  }
+
+  /** @param {Chip} chip */
+  function drawChip(chip) {
+    const node = writer.chip(chip[6], chip[4]);
+    node.append(el("span", "tv-id"));
+    return linked(node, chip);
+  }
+
+  const textLine = remembered(() => el("div", { class: "tv-line", dir: "auto" }));
+  const chipLine = remembered(() => el("div", "tv-chips"));
+  const cells = track(sample.cells, drawCell, textLine);
+  const chips = track(sample.chips, drawChip, chipLine);
+
+  /** @param {number} at @param {number} [place] ring this piece, and not what changed */
+  function show(at, place) {
+    step = at;
+    sought = place;
+    const asChips = chipsToggle.ariaPressed === "true";
+    /** @type {((item: Chip | Cell) => boolean) | undefined} */
+    const ringed = place === undefined ? undefined : (item) => placesOf(item).includes(place);
+    text.className = asChips ? "tvp-chips" : "tv-reading";
+    keepChildren(text, (asChips ? chips : cells)(step, ringed));
+    for (const id of text.querySelectorAll(".tv-id")) {
+      id.textContent = `${idOf(Number(id.parentElement?.dataset.place))}`;
+    }
+    const count = valueAt(sample.count, step);
+    aside.textContent = `${grouped(count)} ${count === 1 ? "token" : "tokens"}`;
+    bringIntoView(body, text.querySelector(".tvp-ring"));
+  }
+
+  return { element, show };
+}
+
+/**
+ * Scrolls this box alone: scrollIntoView would move the whole page too.
+ * @param {HTMLElement} box
+ * @param {Element | null} node
+ */
+export function bringIntoView(box, node) {
+  if (!node) return;
+  const outer = box.getBoundingClientRect();
+  const inner = node.getBoundingClientRect();
+  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+  }
+}

@@ -1,0 +1,155 @@
+import { blackboardPanel } from "./blackboard.js";
+import { candidatesPanel, isRightAnswer } from "./candidates.js";
+import { curvePanel } from "./curve.js";
+import { el, grouped, toggle } from "./dom.js";
+import { findBox } from "./find.js";
+import { languagesPanel } from "./languages.js";
+import { samplePanel } from "./sample.js";
+import { vocabularyPanel } from "./vocabulary.js";
+import { Writer } from "./writer.js";
+
+/** @import {Remote, Replay, Stage} from "./types.js" */
+
+/**
+ * One run, with its panels, the prediction game and the pruning rounds that open up.
+ * @param {Replay} replay
+ * @param {Remote} remote
+ * @returns {Stage}
+ */
+export function singleStage(replay, remote) {
+  const { frames, boards } = replay;
+  const last = frames.length - 1;
+  const writer = new Writer(replay);
+  let step = 0;
+  /** @type {number | null} which piece of this step's round is open */
+  let piece = null;
+  let predicting = false;
+  /** @type {{step: number, pick: number | null} | null} the step whose answer is on show */
+  let answer = null;
+  const score = { right: 0, asked: 0 };
+
+  const sentence = el("p", "tvp-sentence");
+  const sample = samplePanel(writer, remote, jump);
+  const candidates = candidatesPanel(writer, openRound);
+  const vocabulary = vocabularyPanel(writer, jump);
+  const curve = curvePanel(writer, remote);
+  const blackboard = replay.blackboard && blackboardPanel(writer, replay.blackboard);
+  const languages = replay.languages && languagesPanel(writer, replay.languages);
+  const parts = [blackboard, sample, candidates, vocabulary, curve, languages];
+  const panels = el("div", "tvp-panels", ...parts.flatMap((part) => part?.element ?? []));
+  panels.dataset.side = languages ? "languages" : blackboard ? "blackboard" : "none";
+  const status = el("div", { class: "tvp-status", role: "status" }, sentence);
+  const element = el("div", "tvp-stage", status, panels);
+
+  const find = findBox(writer, jump);
+  const predict = toggle("Predict the next step", (on) => {
+    remote.pause();
+    setPredicting(on);
+  });
+
+  const question = () =>
+    predicting && step < last && answer?.step !== step && boards[frames[step + 1].board].question;
+
+  /** @param {boolean} on */
+  function setPredicting(on) {
+    predicting = on;
+    predict.ariaPressed = `${on}`;
+    piece = answer = null;
+    score.right = score.asked = 0;
+    draw();
+  }
+
+  /** @param {number | null} pick */
+  function reveal(pick) {
+    answer = { step: step + 1, pick };
+    if (pick !== null) {
+      score.asked += 1;
+      score.right += Number(isRightAnswer(frames[step + 1], pick));
+      // The button that was picked is about to go, and would take the focus with it.
+      /** @type {HTMLElement | null} */ (element.closest(".tvp"))?.focus({ preventScroll: true });
+    }
+    remote.seek(step + 1);
+  }
+
+  /** @param {number | null} at */
+  function openRound(at) {
+    remote.pause();
+    piece = at;
+    draw();
+  }
+
+  /** Go to the step that made or removed a piece. @param {number} place */
+  function jump(place) {
+    if (question()) return;
+    const target = writer.piece(place)[3] || (replay.grows ? 0 : last);
+    if (predicting) answer = { step: target, pick: null };
+    remote.seek(target);
+    const within = frames[target].round?.pieces.findIndex(([, at]) => at === place) ?? -1;
+    if (within >= 0) openRound(within);
+  }
+
+  /** @param {number} by */
+  function nudge(by) {
+    const round = frames[step].round;
+    if (piece !== null && round) {
+      piece = round.pieces[piece + by] ? piece + by : null;
+    } else if (by > 0 && question()) {
+      reveal(null);
+    } else if (by > 0 && answer) {
+      answer = null;
+      if (!question()) return false;
+    } else {
+      return false;
+    }
+    draw();
+    return true;
+  }
+
+  function verdict() {
+    if (!answer || answer.pick === null) return [];
+    const isRight = isRightAnswer(frames[step], answer.pick);
+    const text = `${isRight ? "✓ Right" : "✗ Not that one"} · ${score.right} of ${score.asked}`;
+    return [el("span", { class: "tvp-verdict", "data-right": `${isRight}` }, text), " "];
+  }
+
+  function draw() {
+    const frame = frames[step];
+    const asked = question();
+    const open = piece === null ? undefined : frame.round?.pieces[piece];
+    if (asked) {
+      sentence.replaceChildren(...writer.fill(`{:step} ${asked}`, [step + 1]));
+      candidates.ask(frames[step + 1], reveal);
+    } else if (open && frame.round) {
+      sentence.replaceChildren(...writer.say(open[0]));
+      candidates.showPiece(frame.round, piece ?? 0);
+    } else {
+      sentence.replaceChildren(...verdict(), ...writer.say(frame.say));
+      candidates.show(frame, answer?.pick);
+    }
+    element.classList.toggle("tvp-asking", Boolean(asked));
+    find.input.disabled = Boolean(asked);
+    // Within a round, the text is as the round found it, so that the piece can still be seen.
+    const state = open ? step - 1 : step;
+    curve.show(step);
+    languages?.show(step);
+    blackboard?.show(state, open?.[1]);
+    vocabulary.show(state, open?.[1]);
+    sample.show(state, open?.[1]);
+  }
+
+  return {
+    element,
+    tools: [find.element, predict],
+    last,
+    landmarks: replay.landmarks,
+    position: (at) => `step ${grouped(at)} of ${grouped(last)}`,
+    nudge,
+    onPlay: () => predicting && setPredicting(false),
+    show(at) {
+      step = at;
+      piece = null;
+      if (answer?.step !== at) answer = null;
+      draw();
+    },
+  };
+}
