@@ -32,9 +32,10 @@ APP_CORPUS = Limit("a corpus in the app", 20 * MEGABYTE)
 APP_TEXT = Limit("a text to encode in the app", 1 * MEGABYTE)
 FILE = Limit("a tokenizer or run file", 100 * MEGABYTE)
 VOCABULARY = Limit("a vocabulary to train", 200_000, "entries")
-SEED_PIECE = Limit("a seed piece", 64, "characters")
-EXACT_CORPUS = Limit('the distinct words of a corpus under prune="exact"', 50_000, "characters")
-EXACT_WORD = Limit('a word under prune="exact"', 100, "characters")
+SEED_PIECE = Limit("a seed piece", 16, "characters")
+EXACT_CORPUS = Limit('the distinct words of a corpus under prune="exact"', 15_000, "characters")
+EXACT_SEEDS = Limit('the seed vocabulary under prune="exact"', 30_000, "pieces")
+EXACT_WORD = Limit('a word under prune="exact"', 60, "characters")
 
 # A pattern from a user or a file gets this long, and this long again for each million characters.
 PATTERN_SECONDS = 2.0

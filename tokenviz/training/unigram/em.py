@@ -6,12 +6,14 @@ from tokenviz.training.options import EmRule
 from tokenviz.training.unigram.seeds import Floats
 
 RARE_BELOW = 0.5
-_NEVER = 1e-9  # stands in for no uses at all, whose logarithm isn't finite
+# No piece gets a smaller share. The logarithm of 0 isn't finite, and the lattice must be able to
+# multiply as many shares as a piece has characters without underflow.
+_LEAST_SHARE = 1e-17
 
 
 def maximize(expected: Floats, rule: EmRule) -> Floats:
     if rule == "plain":
-        return log_shares(np.maximum(expected, _NEVER))
+        return log_shares(np.maximum(expected, _LEAST_SHARE * expected.sum()))
     # Digamma takes about half a use from every piece, which hurts the rare ones most. It dives
     # near zero, so a rare piece that has to stay, such as a character, counts as half a use.
     counts = np.maximum(expected, RARE_BELOW)

@@ -80,6 +80,7 @@ def _best_split(model: Unigram, edges: list[Edge], without: int | None = None) -
 
 class ExactTrainer:
     def __init__(self, seeds: Seeds, first_id: int) -> None:
+        limits.EXACT_SEEDS.check(len(seeds.texts))
         self._texts, self._first_id = seeds.texts, first_id
         total = float(seeds.counts.sum())
         self.scores = tuple(math.log(count / total) for count in seeds.counts.tolist())

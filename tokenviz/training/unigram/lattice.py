@@ -5,7 +5,7 @@ character a step. A step is a small grid: a column for each lane that is still g
 each length of piece that could end here, from the longest down to one character.
 
 Scores are log probabilities, one a piece, and -inf for a piece that was removed. They end with one
-more -inf, which is where NO_PIECE points.
+more -inf, for the cells that hold no piece.
 """
 
 from collections.abc import Iterator
@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenviz.training.unigram.seeds import NO_PIECE, Floats, Ints, Table
+from tokenviz.training.unigram.seeds import Floats, Ints, Seeds, Table
 
 LANE = 512  # a longer word is folded into several lanes, or it would take a step a character
-_BATCH = 1 << 18  # characters swept together, which bounds the memory of a sweep
+_BATCH = 1 << 17  # characters swept together, which bounds the memory of a sweep
 _RUN_UP = 96  # characters read before a fold, to guess the scores there
 _GUESSES = 3
 
@@ -35,10 +35,11 @@ class Splits(NamedTuple):
 
 
 class Lattice:
-    def __init__(self, table: Table, starts: Ints, lengths: Ints, *, whole: bool = True) -> None:
-        """Words are spans of the table's text. Without `whole`, none may stay in one piece."""
-        self._table, self._starts, self._lengths = table, starts, lengths
-        self._width = len(table)
+    def __init__(self, seeds: Seeds, starts: Ints, lengths: Ints, *, whole: bool = True) -> None:
+        """Words are spans of the corpus's text. Without `whole`, none may stay in one piece."""
+        self._table, self._no_piece = seeds.table, len(seeds.texts)
+        self._starts, self._lengths = starts, lengths
+        self._width = len(self._table)
         self._offsets = np.cumsum(lengths) - lengths  # with the words laid end to end
 
         lanes_per_word = -(-lengths // LANE)
@@ -59,10 +60,10 @@ class Lattice:
             behind = self._width if self._depth[lanes].any() else 0
             steps = []
             for at in range(longest):
-                step = self._table[: behind + at + 1][::-1, starts[: going[at]] + at]
-                steps.append(np.ascontiguousarray(step))
+                step = self._table[: behind + at + 1].take(starts[: going[at]] + at, axis=1)
                 if not whole:
-                    steps[-1][0, going[at + 1] :] = NO_PIECE
+                    step[-1, going[at + 1] :] = self._no_piece
+                steps.append(step[::-1].copy())
             yield _Batch(lanes, steps)
 
     def narrow(self, longest_piece: int) -> None:
@@ -83,33 +84,33 @@ class Lattice:
         An approximation for words longer than LANE: no piece crosses a fold here, much as none
         crosses from one sentence to the next in SentencePiece.
         """
-        loss, expected, width = 0.0, np.zeros(len(scores)), self._width
+        probabilities, width = np.exp(scores), self._width
+        loss, expected = 0.0, np.zeros(len(scores))
         for lanes, steps in self._batches:
-            # Forward: the log probability of each prefix, and each last piece's share of it.
-            forward = np.empty((width + len(steps), len(lanes)))
-            forward[:width] = self._word_start(len(lanes))
+            # Forward: each prefix's probability, and each last piece's share of it. Rescaling so
+            # that the newest prefix has 1 prevents underflow, as logarithms would, but faster.
+            counts = word_counts[self._word[lanes]]
+            forward = np.zeros((width + len(steps), len(lanes)))
+            forward[width - 1] = 1.0
             shares = []
             for at, step in enumerate(steps, width):
                 reach, going = step.shape
-                share = scores.take(step)
-                share += forward[at - reach : at, :going]
-                top = share.max(axis=0)
-                share -= top
-                total = np.exp(share, out=share).sum(axis=0)
-                forward[at, :going] = top + np.log(total)
-                shares.append((share, total))
+                behind = forward[at - reach : at, :going]
+                share = probabilities.take(step)
+                share *= behind
+                scale = 1 / share.sum(axis=0)
+                behind *= scale
+                forward[at, :going] = 1.0
+                loss += float((counts[:going] * np.log(scale)).sum())
+                shares.append((share, scale))
 
             # Backward: pour each word's count in at its end, and divide it by those shares.
-            counts = word_counts[self._word[lanes]]
-            flow, ended = np.zeros_like(forward), 0
+            flow, ended = np.zeros(forward.shape), 0
             for at, step in reversed(list(enumerate(steps, width))):
                 reach, going = step.shape
-                if going > ended:
-                    flow[at, ended:going] = counts[ended:going]
-                    loss -= float((counts[ended:going] * forward[at, ended:going]).sum())
-                    ended = going
-                share, total = shares.pop()
-                share *= flow[at, :going] / total
+                flow[at, ended:going], ended = counts[ended:going], going
+                share, scale = shares.pop()
+                share *= flow[at, :going] * scale
                 flow[at - reach : at, :going] += share
                 np.add.at(expected, step.ravel(), share.ravel())
         return loss, expected
@@ -125,40 +126,41 @@ class Lattice:
         # A lane needs the scores that the lane before it ends on. Best paths soon forget how they
         # began, so guess those scores from a short run-up, sweep, and check the guess.
         exits = np.zeros_like(entries)
-        for lanes, steps in self._full_lanes():
-            exits[:, lanes] = self._sweep(steps[-_RUN_UP:], scores, exits[:, lanes])
-        for _ in range(_GUESSES):
-            entries[:, self._folds] = self._carried(exits)
-            exits = self._sweep_all(scores, entries, last_piece)
-            if np.array_equal(entries[:, self._folds], self._carried(exits)):
-                break
-        else:  # text as regular as "abababab" never forgets
-            self._sweep_all(scores, self._chain_entries(scores), last_piece)
-        return self._trace_back(last_piece)
-
-    def _carried(self, exits: Floats) -> Floats:
-        """What each fold hands on. Only differences between scores decide a path."""
-        before = exits[:, self._folds - 1]
-        return before - before[-1:]
-
-    def _full_lanes(self) -> Iterator[_Batch]:
         for lanes, steps in self._batches:
             if len(steps) == LANE:
-                full = steps[-1].shape[1]
-                yield _Batch(lanes[:full], [step[:, :full] for step in steps])
+                full = lanes[: steps[-1].shape[1]]
+                run_up = [step[:, : len(full)] for step in steps[-_RUN_UP:]]
+                exits[:, full] = self._sweep(run_up, scores, exits[:, full])
+        for _ in range(_GUESSES):
+            entries[:, self._folds] = _relative(exits[:, self._folds - 1])
+            exits = self._sweep_all(scores, entries, last_piece)
+            if np.array_equal(entries[:, self._folds], _relative(exits[:, self._folds - 1])):
+                break
+        else:  # text as regular as "abababab" never forgets
+            self._correct_entries(scores, entries, exits)
+            self._sweep_all(scores, entries, last_piece)
+        return self._trace_back(last_piece)
 
-    def _chain_entries(self, scores: Floats) -> Floats:
-        """Without guessing: find the best score from each way into a lane to each way out."""
-        width, count = self._width, len(self._word)
-        across = np.empty((width, width, count))
+    def _correct_entries(self, scores: Floats, entries: Floats, exits: Floats) -> None:
+        """Go through the folds in order, and put right each lane that began on a wrong guess.
+
+        That takes the best score from each way into the lane to each way out of it. Regular text
+        has few distinct lanes, so those scores are kept.
+        """
+        width, folds = self._width, self._folds.tolist()
+        carried_on = {lane - 1 for lane in folds}
         ways_in = np.where(np.eye(width, dtype=bool), 0.0, -np.inf)
-        for lanes, steps in self._full_lanes():
-            for way, entry in enumerate(ways_in):
-                across[:, way, lanes] = self._sweep(steps, scores, entry[:, None])
-        entries = self._word_start(count)
-        for lane in self._folds.tolist():
-            entries[:, lane] = (across[:, :, lane - 1] + entries[:, lane - 1]).max(axis=1)
-        return entries
+        across: dict[bytes, Floats] = {}
+        for lane in folds:
+            entry = _relative(exits[:, lane - 1])
+            if lane in carried_on and not np.array_equal(entry, entries[:, lane]):
+                start = self._starts[self._word[lane]] + self._depth[lane]
+                cells = self._table[:width, start : start + LANE]
+                if (key := cells.tobytes()) not in across:
+                    steps = list(np.repeat(cells.T[:, ::-1, None], width, axis=2))
+                    across[key] = self._sweep(steps, scores, ways_in).copy()
+                exits[:, lane] = (across[key] + entry).max(axis=1)
+            entries[:, lane] = entry
 
     def _sweep_all(self, scores: Floats, entries: Floats, last_piece: NDArray[np.uint8]) -> Floats:
         exits = np.empty_like(entries)
@@ -210,3 +212,9 @@ class Lattice:
         sizes = np.add.reduceat(ends_token, self._offsets, dtype=np.intp)
         in_text = lasts + np.repeat(self._starts - self._offsets, sizes)
         return Splits(self._table[last_piece[lasts] - 1, in_text], sizes)
+
+
+def _relative(exits: Floats) -> Floats:
+    """What a lane hands on to the next. Only the differences between scores decide a path."""
+    relative: Floats = exits - exits[-1]
+    return relative

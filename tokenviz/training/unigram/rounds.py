@@ -33,7 +33,7 @@ class RoundTrainer:
     def __init__(self, seeds: Seeds, first_id: int, rule: EmRule) -> None:
         self._seeds, self._rule = seeds, rule
         self._ids = list(range(first_id, first_id + len(seeds.texts)))  # places in `Run.pieces`
-        self._lattice = Lattice(seeds.table, seeds.corpus.starts, seeds.corpus.lengths)
+        self._lattice = Lattice(seeds, seeds.corpus.starts, seeds.corpus.lengths)
         self._alive: Ints = np.arange(len(seeds.texts))
         self._set_scores(em.log_shares(seeds.counts * seeds.lengths))
 

@@ -18,8 +18,8 @@ Mask = NDArray[np.bool_]
 # table[n - 1, i] is the piece of n characters whose last character is character i of the text.
 Table = NDArray[np.int32]
 
-NO_PIECE = -1
-LONGEST_SEED = 16
+_NOTHING = -1
+LONGEST_SEED = limits.SEED_PIECE.most
 MOST_SEEDS = 1_000_000
 TINY_CORPUS = 200  # characters in its distinct words
 SEEDS_PER_PLACE = (
@@ -49,7 +49,7 @@ class Seeds:
     counts: Floats
     lengths: Ints
     starts: Ints  # of one occurrence
-    table: Table
+    table: Table  # holds len(texts) where there is no piece
 
 
 class _Substrings(NamedTuple):
@@ -77,12 +77,12 @@ def make_seeds(options: Options, word_counts: Mapping[str, int], target: int) ->
     allowed = [len(text) == 1 or text not in reserved for text in texts]
     texts, chosen = [text for text, ok in zip(texts, allowed, strict=True) if ok], chosen[allowed]
 
-    number = np.full(len(found.counts) + 1, NO_PIECE, dtype=np.int32)  # the extra is NO_PIECE's
+    number = np.full(len(found.counts) + 1, len(chosen), dtype=np.int32)  # the last: _NOTHING
     number[chosen] = np.arange(len(chosen))
     lengths = found.lengths[chosen]
     table = found.table[: lengths.max()]
     for row in table:
-        row[:] = number[row]
+        row[:] = number.take(row)
     return Seeds(corpus, texts, found.counts[chosen], lengths, found.starts[chosen], table)
 
 
@@ -99,9 +99,9 @@ def _choose_substrings(corpus: Corpus, target: int) -> tuple[_Substrings, Ints]:
     return found, np.concatenate([np.flatnonzero(found.lengths == 1), best])
 
 
-def _count_substrings(corpus: Corpus, least: int, longest: int = LONGEST_SEED) -> _Substrings:
-    longest = min(longest, int(corpus.lengths.max()))
-    table = np.full((longest, len(corpus.text)), NO_PIECE, dtype=np.int32)
+def _count_substrings(corpus: Corpus, least: int) -> _Substrings:
+    longest = min(LONGEST_SEED, int(corpus.lengths.max()))
+    table = np.full((longest, len(corpus.text)), _NOTHING, dtype=np.int32)
     counts: list[Floats] = []
     starts: list[Ints] = []
     branches: list[Mask] = []
@@ -156,15 +156,15 @@ def _find_given(corpus: Corpus, pieces: Iterable[str]) -> tuple[_Substrings, Int
     longest = max(map(len, texts))
     limits.SEED_PIECE.check(longest)
     number = {text: i for i, text in enumerate(texts)}
-    table = np.full((longest, len(corpus.text)), NO_PIECE, dtype=np.int32)
+    table = np.full((longest, len(corpus.text)), _NOTHING, dtype=np.int32)
     offsets = np.arange(len(corpus.text)) - np.repeat(corpus.starts, corpus.lengths)
     counts, starts = np.zeros(len(texts)), np.zeros(len(texts), dtype=np.intp)
     for length in set(map(len, texts)):
         row, lasts = table[length - 1], np.flatnonzero(offsets >= length - 1)
         row[lasts] = [
-            number.get(corpus.text[end - length : end], NO_PIECE) for end in (lasts + 1).tolist()
+            number.get(corpus.text[end - length : end], _NOTHING) for end in (lasts + 1).tolist()
         ]
-        lasts = np.flatnonzero(row != NO_PIECE)
+        lasts = np.flatnonzero(row != _NOTHING)
         np.add.at(counts, row[lasts], corpus.weights[lasts])
         starts[row[lasts]] = lasts - (length - 1)
     if not counts.all():
