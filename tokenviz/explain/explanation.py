@@ -132,7 +132,8 @@ class Explanation:
         if untold := len(self.distinct_words) - len(told):
             yield f"\nLeft out here: {counted(untold, 'more distinct word')}."
         model = self.tokenizer.model
-        if isinstance(model, BPE) and any(isinstance(e, MergeTree) and e.merges for e in told):
+        merged = any(isinstance(e, MergeTree) and e.merges and not e.looked_up for e in told)
+        if isinstance(model, BPE) and merged:
             yield f"\n{story.rank_meaning(model, trained_here=bool(self.tokenizer.origin))}"
 
     @cached_property

@@ -90,9 +90,9 @@ class Outranked:
         if self.rival is None:
             return crossing
         if self.is_tie:
-            template = " Your {} has the same rank, and the leftmost pair wins a tie."
+            template = " Inside your part, {} has the same rank, and the leftmost pair wins a tie."
             return crossing + say(template, pair_phrase(self.rival))
-        template = " It comes before your {} (rank {})."
+        template = " It goes before {} (rank {}), which lies inside your part."
         return crossing + say(template, pair_phrase(self.rival), self.rival.rank)
 
 

@@ -32,10 +32,10 @@ def headline(evidence: WordEvidence) -> Sentence:
         ways = evidence.path_count
         if ways == 1:
             return say("{} can be spelled in just one way: {}.", word, result)
-        template = "Of the {} ways to spell {}, {} is {} most probable, with {} of the probability."
+        template = "{} can be spelled in {} ways, and {} is {} most probable, with a share of {}."
         best, second = evidence.paths(2)
         alone = "the" if best.score - second.score > SAME_SCORE else "tied for"
-        return say(template, ways, word, result, alone, percent(best.share))
+        return say(template, word, ways, result, alone, percent(best.share))
     if evidence.result[0].is_lost:
         return say("{} can't be spelled, so the whole word becomes {}.", word, result)
     if len(evidence.result) == 1:
@@ -139,9 +139,7 @@ def _greedy_failure(match: GreedyMatch) -> Iterator[Sentence]:
 
 def excerpt_note(evidence: WordEvidence) -> Iterator[Sentence]:
     if evidence.is_excerpt:
-        template = (
-            "This is one stretch of a word of {} characters, which the model gets whole{}."
-        )
+        template = "This is one stretch of a word of {} characters, which the model gets whole{}."
         extra = "; shares are among the splits of this stretch" * isinstance(evidence, Lattice)
         yield say(template, len(evidence.word.decode()), extra)
 
@@ -157,9 +155,9 @@ def rank_meaning(model: BPE, *, trained_here: bool) -> Sentence:
         return say("A rank is the pair's place in the file's list of merges, counted from 0.")
     if model.whole_word_first:
         return say(
-            "This file ranks tokens and lists no merges: a pair has the rank of the token it spells."
+            "This file ranks tokens, not merges: a pair has the rank of the token it spells."
         )
     return say(
-        "This file scores tokens and lists no merges: a pair is ranked by the score of the token "
+        "This file scores tokens, not merges: a pair is ranked by the score of the token "
         "it spells, and the highest score has the lowest rank."
     )

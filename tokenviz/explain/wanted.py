@@ -165,7 +165,9 @@ def _look_up(model: Model, word: bytes, start: int, end: int, is_last: bool) -> 
     elif isinstance(model, BPE) and model.word_end and is_last:
         kind = Kind.WORD_END
     piece = Piece(word[start:end], kind)
-    byte = Piece(piece.data, Kind.FALLBACK)
+    if kind is Kind.PLAIN and piece.data in model.lookalikes:
+        piece = model.pieces[model.lookalikes[piece.data]]
+    byte = Piece(word[start:end], Kind.FALLBACK)
     if byte in model.ids and Piece(_character_at(word, start), kind) not in model.ids:
         piece = byte
     return Symbol(model.ids.get(piece), piece, start, end)

@@ -204,8 +204,8 @@ def _judge_merges(wanted: Sequence[Symbol], tree: MergeTree) -> tuple[Reason, Fi
 
 
 def _judge_paths(wanted: Sequence[Symbol], lattice: Lattice) -> tuple[Reason, Finding]:
-    spans = {(s.start, s.end) for s in wanted if s.piece.kind is not Kind.FALLBACK}
-    in_bytes = {s.start for s in wanted if s.piece.kind is Kind.FALLBACK}
+    in_bytes = {s.start for s in wanted if s.piece.kind is Kind.FALLBACK and s.end == s.start + 1}
+    spans = {(s.start, s.end) for s in wanted if s.start not in in_bytes}
     edges = [e for e in lattice.edges if (e[1] in in_bytes if e[0] == DROPPED else e[1:3] in spans)]
     outscored = findings.Outscored(lattice.path(edges), lattice.best)
     return Reason.TIE if outscored.is_tie else Reason.LOWER_PROBABILITY, outscored

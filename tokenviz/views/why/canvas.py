@@ -1,0 +1,132 @@
+"""SVG that suits both a page and a slide.
+
+Colours are plain attributes, since slide programs read no CSS variables. Each element also names
+its colour in a class, which why.css uses to follow the page's light or dark theme.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+from html import escape
+
+from tokenviz.explain.evidence import Symbol
+from tokenviz.explain.prose import shortened
+from tokenviz.tokens import Kind, Piece
+from tokenviz.views.assets import static
+from tokenviz.views.palette import preferred_slot
+
+TYPE = 18  # the size of a token's label
+SMALL = 12.5
+_MARK_SCALE = 0.82
+_MONO = "'Source Code Pro', 'DejaVu Sans Mono', Menlo, Consolas, monospace"
+_SANS = "'Source Sans', 'Source Sans Pro', system-ui, Arial, sans-serif"
+_LEAST_SCALE = 0.62  # rather than shrink further, a picture scrolls
+_MOST_SCALE = 1.4
+_ROOMY_HEIGHT = 380  # a lower picture grows towards this
+
+
+@dataclass
+class Canvas:
+    width: float
+    height: float
+    description: str
+    dark: bool = False
+    elements: list[str] = field(default_factory=list)
+
+    def add(self, *elements: str, attributes: str = "") -> None:
+        drawn = "".join(elements)
+        self.elements.append(f"<g {attributes}>{drawn}</g>" if attributes else drawn)
+
+    def box(
+        self, x: float, y: float, size: tuple[float, float], fill: str, stroke: str, more: str = ""
+    ) -> str:
+        """A rounded box with its centre at x, y."""
+        width, height = size
+        return (
+            f'<rect x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width:.1f}" '
+            f'height="{height:.1f}" rx="7" {self._paint(fill, stroke)} {more}/>'
+        )
+
+    def dot(self, x: float, y: float, colour: str) -> str:
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" {self._paint(colour, "")}/>'
+
+    def line(self, path: str, colour: str, width: float = 1.5) -> str:
+        return f'<path d="{path}" stroke-width="{width}" {self._paint("", colour)}/>'
+
+    def caption(self, x: float, y: float, text: str, colour: str = "muted") -> str:
+        return self._text(x, y, escape(text), SMALL, colour, _SANS)
+
+    def label(self, x: float, y: float, piece: Piece) -> str:
+        spans = []
+        for text, is_mark in shortened(piece).label_parts:
+            if is_mark:
+                spans.append(f'<tspan font-size="{TYPE * _MARK_SCALE:.1f}">{escape(text)}</tspan>')
+            else:  # a left-to-right mark stops Arabic or Hebrew from pulling the next mark over
+                spans.append(escape(text) + "\u200e" * is_right_to_left(text))
+        return self._text(x, y, "".join(spans), TYPE, "text", _MONO)
+
+    def standalone(self) -> str:
+        size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
+        ground = f'<rect width="100%" height="100%" {self._paint("ground", "")}/>'
+        return self._svg(f'xmlns="http://www.w3.org/2000/svg" {size}', ground) + "\n"
+
+    def inline(self) -> str:
+        """Sized in em, so that it grows with the type around it."""
+        ems, most = self.width / 16, min(max(_ROOMY_HEIGHT / self.height, 1), _MOST_SCALE)
+        style = f"max-width:{ems * most:.1f}em;min-width:{ems * _LEAST_SCALE:.1f}em"
+        picture = self._svg(f'style="{style}"', "")
+        return (
+            f'<div class="tv-picture" tabindex="0" style="flex-basis:{ems:.1f}em">{picture}</div>'
+        )
+
+    def _svg(self, attributes: str, ground: str) -> str:
+        return (
+            f'<svg {attributes} viewBox="0 0 {self.width:.0f} {self.height:.0f}" role="img" '
+            f'aria-label="{escape(self.description)}" text-anchor="middle" direction="ltr">'
+            f"{ground}{''.join(self.elements)}</svg>"
+        )
+
+    def _text(self, x: float, y: float, content: str, size: float, colour: str, font: str) -> str:
+        return (
+            f'<text x="{x:.1f}" y="{y + size * 0.34:.1f}" font-size="{size}" font-family="{font}" '
+            f"{self._paint(colour, '')}>{content}</text>"
+        )
+
+    def _paint(self, fill: str, stroke: str) -> str:
+        def value(name: str) -> str:
+            return _theme()[name][self.dark] if name else "none"
+
+        classes = f"tv-fill-{fill} " * bool(fill) + f"tv-stroke-{stroke}" * bool(stroke)
+        return f'class="{classes.strip()}" fill="{value(fill)}" stroke="{value(stroke)}"'
+
+
+@cache
+def _theme() -> dict[str, tuple[str, str]]:
+    """Each colour of theme.css, light and dark."""
+    found = re.findall(r"--tv-([\w-]+): light-dark\((#\w+), (#\w+)\)", static("theme.css"))
+    return {name: (light, dark) for name, light, dark in found}
+
+
+def colour_of(symbol: Symbol, slot: int | None = None) -> str:
+    if symbol.is_lost or symbol.piece.kind is Kind.SPECIAL:
+        return "line"
+    return f"c{preferred_slot(symbol.piece) if slot is None else slot}"
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+
+
+def label_width(piece: Piece) -> float:
+    """A generous guess: no font is at hand to measure with."""
+
+    def ems(character: str) -> float:
+        if unicodedata.east_asian_width(character) in ("W", "F") or ord(character) > 0xFFFF:
+            return 1.25
+        if unicodedata.category(character) == "Mn":
+            return 0.15
+        return 0.61 if ord(character) < 0x590 or character in "⟨⟩" else 0.8
+
+    parts = shortened(piece).label_parts
+    return TYPE * sum(sum(map(ems, text)) * (_MARK_SCALE if mark else 1) for text, mark in parts)

@@ -1,0 +1,118 @@
+"""The pictures that are lists: greedy attempts, a word's history, neighbours and random splits."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from tokenviz.analysis import history
+from tokenviz.explain.evidence import Evidence, GreedyMatch, Search
+from tokenviz.explain.neighbours import Neighbour
+from tokenviz.explain.prose import TrainingStep, counted, percent, quote, say
+from tokenviz.explain.sampling import SplitCount
+from tokenviz.training.run import Origin
+from tokenviz.views.tokens import chip, label_html
+from tokenviz.views.why.markup import (
+    StepLink,
+    bar_html,
+    headline_html,
+    notes_html,
+    sentence_html,
+    split_html,
+    text_html,
+)
+
+_MOST_MISSES = 12  # drawn for one search
+_MOST_SPLITS = 8
+
+
+def greedy_html(match: GreedyMatch) -> str:
+    """A column for each search: its tries, from the longest down to the first that fits."""
+    columns = "".join(
+        f'<div class="tv-panel"><p class="tv-heading">From character '
+        f"{len(match.word[: search.start].decode()) + 1}</p><ol>{_tries(search)}</ol></div>"
+        for search in match.searches
+    )
+    return f'<div class="tv-searches">{columns}</div>'
+
+
+def _tries(search: Search) -> str:
+    cross = '<span class="tv-no" role="img" aria-label="not in the vocabulary">✗</span>'
+    tick = '<span class="tv-yes" role="img" aria-label="in the vocabulary">✓</span>'
+    rows = [f'{cross}<span class="tv-label">{label_html(miss)}</span>' for miss in search.misses]
+    if (hidden := len(rows) - _MOST_MISSES) > 1:
+        half = _MOST_MISSES // 2
+        rows[half:-half] = [f'{cross}<span class="tv-aside">{hidden} more</span>']
+    if search.found:
+        found = chip(search.found.piece)
+        rows.append(f'{tick}{found}<span class="tv-aside">{search.found.id}</span>')
+    return "".join(f"<li>{row}</li>" for row in rows)
+
+
+def history_html(origin: Origin, evidence: Evidence, link: StepLink = str) -> str:
+    """Each step of training that changed the word's split."""
+    moments = history.timeline(origin, evidence)
+    if not moments:
+        return '<p class="tv-note">This word is too long to follow through training.</p>'
+    rows = "".join(
+        f"<li><span>{link(TrainingStep(step))}</span><span>{split_html(pieces)}</span>"
+        f'<span class="tv-aside">{sentence_html(cause, link)}</span></li>'
+        for step, pieces, cause in moments
+    )
+    changes = counted(len(moments) - 1, "time")
+    summary = say(
+        "Over {} of training, its split changed {}.", counted(origin.step, "step"), changes
+    )
+    afterword = notes_html(history.trainer_disagrees(origin, evidence))
+    return f'{headline_html(summary)}<ol class="tv-rows tv-history">{rows}</ol>{afterword}'
+
+
+def neighbours_html(
+    neighbours: Sequence[Neighbour], draw_text: Callable[[bytes], str] = text_html
+) -> str:
+    """`draw_text` lets a host make each text something to click."""
+    rows = "".join(
+        f'<li><span class="tv-aside">{escape(change)}</span>'
+        f"<span>{draw_text(encoding.text.encode())}</span>"
+        f"<span>{split_html([t.piece for t in encoding], list(map(str, encoding.ids)))}</span>"
+        f"<b>{counted(len(encoding), 'token')}</b></li>"
+        for change, encoding in neighbours
+    )
+    lengths = [len(neighbour.encoding) for neighbour in neighbours]
+    sequences = len({tuple(neighbour.encoding.ids) for neighbour in neighbours})
+    span = f"{min(lengths)} to " * (min(lengths) < max(lengths)) + counted(max(lengths), "token")
+    summary = say(
+        "To a model, {} of one word {} {} of ids, of {}.",
+        counted(len(neighbours), "spelling"),
+        "is" if len(neighbours) == 1 else "are",
+        counted(sequences, "sequence"),
+        span,
+    )
+    return f'{headline_html(summary)}<ol class="tv-rows tv-neighbours">{rows}</ol>'
+
+
+def frequencies_html(counts: Sequence[SplitCount]) -> str:
+    """A bar for each split, with a tick at its exact probability where that is known."""
+    draws, shown = sum(count.times for count in counts), counts[:_MOST_SPLITS]
+    top = max(max(count.times / draws, count.probability or 0) for count in shown)
+    rows = []
+    for pieces, times, probability in shown:
+        tick = None if probability is None else probability / top
+        exact = "" if probability is None else f"chance {percent(probability)}"
+        rows.append(
+            f"<li><span>{split_html(pieces)}</span>{bar_html(times / draws / top, tick)}"
+            f'<b>{times:,}</b><span class="tv-aside">{exact}</span></li>'
+        )
+    summary = say(
+        "{} gave {}; {} came up {}.",
+        counted(draws, "draw"),
+        counted(len(counts), "split"),
+        quote(counts[0].pieces),
+        counted(counts[0].times, "time"),
+    )
+    notes = []
+    if rest := counts[_MOST_SPLITS:]:
+        others = counted(len(rest), "rarer split"), counted(sum(c.times for c in rest), "draw")
+        notes.append(say("Not drawn: {}, from {}.", *others))
+    if counts[0].probability is not None:
+        notes.append(say("The tick on a bar is that split's exact chance, from the lattice."))
+    chart = f'<ol class="tv-rows tv-frequencies">{"".join(rows)}</ol>'
+    return headline_html(summary) + chart + notes_html(notes)

@@ -1,0 +1,82 @@
+"""Small pieces of HTML that the pictures share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from tokenviz.explain.prose import Quote, Sentence, TrainingStep, shortened
+from tokenviz.tokens import Piece
+from tokenviz.views.palette import colour_slots
+from tokenviz.views.tokens import chip, label_html
+
+# Draws a mention of a training step, for a host that can go there.
+StepLink = Callable[[TrainingStep], str]
+
+MOST_CHIPS = 60
+
+
+def sentence_html(sentence: Sentence, link: StepLink = str) -> str:
+    def drawn(part: str | Quote | TrainingStep) -> str:
+        if isinstance(part, str):
+            return escape(part)
+        if isinstance(part, TrainingStep):
+            return link(part)
+        if part.is_text:
+            return text_html(part.pieces[0].data)
+        return split_html(part.pieces) + more_html(part.left_out)
+
+    return "".join(map(drawn, sentence.parts))
+
+
+def headline_html(sentence: Sentence) -> str:
+    return f'<p class="tv-sentence">{sentence_html(sentence)}</p>'
+
+
+def notes_html(sentences: Iterable[Sentence], link: StepLink = str) -> str:
+    return "".join(f'<p class="tv-note">{sentence_html(s, link)}</p>' for s in sentences)
+
+
+def text_html(data: bytes) -> str:
+    """Text that isn't a token, or not yet."""
+    return f'<span class="tv-text">{label_html(shortened(Piece(data)))}</span>'
+
+
+def split_html(pieces: Sequence[Piece], captions: Sequence[str] = ()) -> str:
+    """Tokens in a row, each with its caption if there are any."""
+    shown = pieces[:MOST_CHIPS]
+    slots = colour_slots(shown)
+    chips = [chip(shortened(piece), slot=slot) for piece, slot in zip(shown, slots, strict=True)]
+    if captions:
+        chips = [
+            f'<span class="tv-captioned">{box}<small>{escape(caption)}</small></span>'
+            for box, caption in zip(chips, captions, strict=False)
+        ]
+    left_out = more_html(len(pieces) - len(shown))
+    return f'<span class="tv-split">{"".join(chips)}</span>{left_out}'
+
+
+def more_html(left_out: int) -> str:
+    return f' <span class="tv-aside">and {left_out:,} more</span>' if left_out else ""
+
+
+def bar_html(share: float, tick: float | None = None) -> str:
+    mark = "" if tick is None else f'<b style="left:{tick:.2%}"></b>'
+    return f'<span class="tv-bar"><i style="width:{share:.2%}"></i>{mark}</span>'
+
+
+def radio(number: int, content: str, *, checked: bool, name: str = "") -> str:
+    """One choice of a `stepper`."""
+    state = " checked" * checked + (f' aria-label="{escape(name)}"' if name else "")
+    return f'<label><input type="radio" name="step" value="{number}"{state}>{content}</label>'
+
+
+def stepper(content: str, choices: int) -> str:
+    """Lets radio buttons set --tv-step, and show the elements of that `data-step`, by CSS alone.
+
+    The form keeps its buttons apart from other steppers', and a "dialog" form submits nothing.
+    """
+    rules = "".join(
+        f"{chosen}{{--tv-step:{i}}}{chosen} [data-step='{i}']{{visibility:visible}}"
+        for i in range(choices)
+        for chosen in [f".tv-stepper:has([value='{i}']:checked)"]
+    )
+    return f'<form class="tv-stepper" method="dialog"><style>{rules}</style>{content}</form>'

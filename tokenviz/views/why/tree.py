@@ -1,0 +1,187 @@
+"""BPE's merge tree: symbols at the top, joined pair by pair into the tokens at the bottom."""
+
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from tokenviz.explain import story
+from tokenviz.explain.evidence import MergeTree, Pair, Symbol, pieces_of
+from tokenviz.explain.prose import Sentence, counted, quote, say
+from tokenviz.models.base import byte_offsets
+from tokenviz.tokens import Piece
+from tokenviz.views.glossary import term
+from tokenviz.views.palette import colour_slots
+from tokenviz.views.why.canvas import Canvas, colour_of, label_width
+from tokenviz.views.why.markup import more_html, radio, sentence_html, stepper
+
+_MARGIN, _GAP, _ROW, _BOX = 14, 8, 62, 30
+_NARROWEST = 32
+_MOST_CANDIDATES = 6
+_FOREVER = 10**6
+
+
+class _Place(NamedTuple):
+    left: float
+    right: float
+    row: int
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def tree_svg(tree: MergeTree, *, dark: bool = False) -> str:
+    """A file of its own, for slides."""
+    return draw_tree(tree, dark=dark).standalone()
+
+
+def tree_html(tree: MergeTree) -> str:
+    """The tree, with a button for each merge, and the pairs that competed for it."""
+    picture, last = draw_tree(tree).inline(), len(tree.merges)
+    if not last:
+        return picture
+    names = ["Start", *map(str, range(1, last + 1)), "End"]
+    buttons = "".join(
+        radio(i, name, checked=i > last, name=f"Merge {i}" if name.isdigit() else "")
+        for i, name in enumerate(names)
+    )
+    sentences = [_opening(tree), *(story.merge_sentence(tree, i) for i in range(last + 1))]
+    told = "".join(f'<p data-step="{i}">{sentence_html(s)}</p>' for i, s in enumerate(sentences))
+    lists = [
+        _pair_list("Pairs that a merge can join", tree.candidates(0), won=False),
+        *(_pair_list(f"Competing for merge {i + 1}", tree.candidates(i)) for i in range(last)),
+        _pair_list("The merges, in order", list(tree.merges), won=False),
+    ]
+    panels = "".join(f'<div data-step="{i}">{panel}</div>' for i, panel in enumerate(lists))
+    return stepper(
+        f'<div class="tv-controls"><div class="tv-steps" role="radiogroup" aria-label="Merge">'
+        f'{buttons}</div><div class="tv-frames">{told}</div></div>'
+        f'<div class="tv-beside">{picture}<div class="tv-frames tv-panel">{panels}</div></div>',
+        last + 2,
+    )
+
+
+def _opening(tree: MergeTree) -> Sentence:
+    unit = "byte" if tree.model.base == "bytes" else "character"
+    start = pieces_of(tree.leaves)
+    return say(
+        "It starts as {}, one for each {}: {}.", counted(len(start), "symbol"), unit, quote(start)
+    )
+
+
+def _pair_list(title: str, pairs: list[Pair], won: bool = True) -> str:
+    shown = pairs[: _MOST_CANDIDATES + 2 * (not won)]
+    rows = "".join(
+        f'<li class="{"tv-winner" * (won and i == 0)}">'
+        f"<span>{sentence_html(story.pair_phrase(pair))}</span><b>{pair.rank:,}</b></li>"
+        for i, pair in enumerate(shown)
+    )
+    heading = f'<p class="tv-heading"><span>{title}</span>{term("rank")}</p>'
+    return f'{heading}<ol class="tv-pairs">{rows}</ol>{more_html(len(pairs) - len(shown))}'
+
+
+def draw_tree(tree: MergeTree, *, dark: bool = False, ringed: Symbol | None = None) -> Canvas:
+    ends = [*tree.after(len(tree.merges)), *(leaf for leaf in tree.leaves if leaf.id is None)]
+    ends.sort(key=lambda symbol: symbol.start)
+    places = _lay_out(tree, ends)
+    letters = _letters_over_bytes(tree, places)
+    top = _MARGIN + _BOX / 2 + (38 if letters else 0)
+    bottom = max(place.row for place in places.values())
+    canvas = Canvas(
+        max(place.right for place in places.values()) + _MARGIN,
+        top + bottom * _ROW + _BOX / 2 + 18 + _MARGIN,
+        f"Merge tree. {story.headline(tree)}",
+        dark,
+    )
+    for letter, place in letters:
+        bracket = f"M{place.left + 3:.1f} {top - 19}v-5H{place.right - 3:.1f}v5"
+        canvas.add(canvas.label(place.x, top - 40, letter), canvas.line(bracket, "muted", 1))
+
+    def y_of(row: int) -> float:
+        return top + row * _ROW
+
+    made_at = {merge.joined: i for i, merge in enumerate(tree.merges, 1)}
+    used_at = {part: i for i, m in enumerate(tree.merges, 1) for part in (m.left, m.right)}
+    slots = dict(zip(ends, colour_slots(symbol.piece for symbol in ends), strict=True))
+
+    def node(symbol: Symbol, row: int, until: int) -> str:
+        x, y, size = places[symbol].x, y_of(row), (_box_width(symbol.piece), _BOX)
+        # Colour marks the tokens of the moment: in a still picture, the last ones.
+        shown = f'opacity="{int(until == _FOREVER)}" style="--tv-until:{until}" data-now=""'
+        drawn = canvas.box(x, y, size, "panel", "line")
+        drawn += canvas.box(x, y, size, colour_of(symbol, slots.get(symbol)), "muted", shown)
+        if symbol in made_at:
+            ring = f'stroke-width="2.5" opacity="{int(symbol == ringed)}" data-new=""'
+            drawn += canvas.box(x, y, (size[0] + 5, _BOX + 5), "", "accent", ring)
+        return drawn + canvas.label(x, y, symbol.piece)
+
+    last = len(tree.merges) + 1
+    for leaf in tree.leaves:
+        canvas.add(node(leaf, 0, used_at.get(leaf, last)), attributes=_from_step(0))
+    for merge in tree.merges:
+        place = places[merge.joined]
+        meeting = y_of(place.row) - _BOX / 2 - 15
+        branches = (
+            _branch(places[part].x, y_of(places[part].row) + _BOX / 2, place.x, meeting)
+            for part in (merge.left, merge.right)
+        )
+        rank = f"{merge.rank:,}"
+        canvas.add(
+            canvas.line(f"{''.join(branches)}v15", "muted"),
+            canvas.box(place.x, meeting, (7 * len(rank) + 10, 17), "accent-soft", ""),
+            canvas.caption(place.x, meeting, rank, "accent"),
+            node(merge.joined, place.row, used_at.get(merge.joined, _FOREVER)),
+            attributes=_from_step(made_at[merge.joined]),
+        )
+    for symbol in ends:
+        x, drawn = places[symbol].x, []
+        if symbol not in made_at:  # it goes through unmerged
+            stem = f"M{x:.1f} {top + _BOX / 2}V{y_of(bottom) - _BOX / 2}"
+            drawn = [canvas.line(stem, "line")] * bool(bottom) + [node(symbol, bottom, _FOREVER)]
+        number = "dropped" if symbol.id is None else str(symbol.id)
+        drawn.append(canvas.caption(x, y_of(bottom) + _BOX / 2 + 12, number))
+        canvas.add(*drawn, attributes=_from_step(last))
+    return canvas
+
+
+def _lay_out(tree: MergeTree, ends: list[Symbol]) -> dict[Symbol, _Place]:
+    """Each symbol lies under its own leaves, so no two can overlap."""
+    widths = [
+        max(_box_width(leaf.piece), 7 * len(str(leaf.id or "dropped")) * (leaf in ends)) + _GAP
+        for leaf in tree.leaves
+    ]
+    edges = pairwise(accumulate(widths, initial=float(_MARGIN)))
+    places = {leaf: _Place(*edge, 0) for leaf, edge in zip(tree.leaves, edges, strict=True)}
+    for _, left, right, joined in tree.merges:
+        row = max(places[left].row, places[right].row) + 1
+        places[joined] = _Place(places[left].left, places[right].right, row)
+    bottom = max(place.row for place in places.values())
+    for merge in tree.merges:
+        if merge.joined in ends:
+            places[merge.joined] = places[merge.joined]._replace(row=bottom)
+    return places
+
+
+def _letters_over_bytes(
+    tree: MergeTree, places: dict[Symbol, _Place]
+) -> list[tuple[Piece, _Place]]:
+    """The characters that take several leaves."""
+    letters = []
+    for start, end in pairwise(tree.start + at for at in byte_offsets(tree.data.decode())):
+        under = [places[leaf] for leaf in tree.leaves if start <= leaf.start < end]
+        if len(under) > 1:
+            letters.append((Piece(tree.word[start:end]), _Place(under[0].left, under[-1].right, 0)))
+    return letters
+
+
+def _box_width(piece: Piece) -> float:
+    return max(label_width(piece) + 14, _NARROWEST)
+
+
+def _branch(x: float, y: float, to_x: float, to_y: float) -> str:
+    """Straight down, then round a corner to the meeting point."""
+    turn = min(12, abs(to_x - x)) * (1 if to_x > x else -1)
+    return f"M{x:.1f} {y:.1f}V{to_y - 12:.1f}q0 12 {turn:.1f} 12H{to_x:.1f}"
+
+
+def _from_step(step: int) -> str:
+    return f'data-from="" style="--tv-from:{step}"'
