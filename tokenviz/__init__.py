@@ -8,6 +8,7 @@
 
 from tokenviz.corpora.mix import LanguageMix
 from tokenviz.errors import TokenvizError
+from tokenviz.pretrained import load
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.tokens import Encoding, Token
 from tokenviz.training.run import Run
@@ -22,6 +23,7 @@ __all__ = [
     "Tokenizer",
     "TokenvizError",
     "Training",
+    "load",
     "load_run",
     "train",
 ]

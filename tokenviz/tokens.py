@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from tokenviz import labels
+from tokenviz import labels, upward
 
 Span = tuple[int, int]
 
@@ -120,3 +120,6 @@ class Encoding:
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.tokens)
+
+    def _repr_html_(self) -> str:
+        return upward.encoding_html(self)

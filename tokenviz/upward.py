@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tokenviz.explain.prose import Sentence
     from tokenviz.explain.why_not import Verdict
     from tokenviz.tokenizer import Tokenizer
+    from tokenviz.tokens import Encoding
     from tokenviz.training.run import Origin, Run
 
 
@@ -83,3 +84,22 @@ def save_run(run: "Run", path: str | PathLike[str]) -> None:
     from tokenviz.training.run_file import save_run
 
     save_run(run, path)
+
+
+def run_html(run: "Run") -> str:
+    from tokenviz.views.replay import replay_fragment
+
+    return replay_fragment(run)
+
+
+def save_replay(run: "Run", path: str | PathLike[str], sample: str | None) -> None:
+    from tokenviz.text.files import write_atomically
+    from tokenviz.views.replay import replay_page
+
+    write_atomically(path, replay_page(run, sample).encode())
+
+
+def encoding_html(encoding: "Encoding") -> str:
+    from tokenviz.views.tokens import encoding_html
+
+    return encoding_html(encoding)

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.browser.app import serving
+
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -76,3 +78,18 @@ def axe():
 def _leaves_this_computer(url):
     address = urlsplit(url)
     return address.scheme not in ("file", "data", "blob") and address.hostname not in _LOOPBACK
+
+
+@pytest.fixture(scope="session")
+def app(browser):
+    """The address of the running app."""
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def offline_app(browser, tmp_path_factory):
+    """The app as it is with no network and nothing downloaded."""
+    empty = str(tmp_path_factory.mktemp("empty-cache"))
+    with serving(HF_HOME=empty, HF_HUB_CACHE=empty, HF_HUB_OFFLINE="1") as address:
+        yield address

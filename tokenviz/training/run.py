@@ -92,6 +92,13 @@ class Run:
         """Write the run as JSON, for `load_run`."""
         upward.save_run(self, path)
 
+    def save_html(self, path: str | PathLike[str], sample: str | None = None) -> None:
+        """Write one page that replays the run with no server or network, colouring `sample`."""
+        upward.save_replay(self, path, sample)
+
+    def _repr_html_(self) -> str:
+        return upward.run_html(self)
+
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """Every piece that ever existed. For BPE and WordPiece, a piece's place here is its id."""

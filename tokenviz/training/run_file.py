@@ -50,6 +50,15 @@ def load_run(path: str | PathLike[str]) -> Run:
     return from_json(read_bytes(path, limits.FILE), Path(path).name)
 
 
+def is_run_file(path: str | PathLike[str]) -> bool:
+    """Whether a file starts as a run does, which tells it from a tokenizer without reading it."""
+    try:
+        with Path(path).open("rb") as file:
+            return FORMAT.encode() in file.read(400).replace(b"\0", b"")
+    except (OSError, ValueError):
+        return False
+
+
 def to_json(run: Run) -> bytes:
     file = _File(
         FORMAT,

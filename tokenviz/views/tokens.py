@@ -8,7 +8,8 @@ from typing import NamedTuple
 import regex
 
 from tokenviz import labels
-from tokenviz.tokens import Kind, Piece, Span, Token
+from tokenviz.tokens import Encoding, Kind, Piece, Span, Token
+from tokenviz.views.assets import fragment
 from tokenviz.views.palette import colour_slots, preferred_slot
 
 MOST_DRAWN = 3000  # tokens
@@ -49,10 +50,10 @@ def chips_html(tokens: Sequence[Token], *, ids: bool = True, most: int = MOST_DR
     shown = tokens[:most]
     slots = colour_slots(token.piece for token in shown)
     boxes = "".join(
-        chip(token.piece, token.id if ids else None, slot, _attributes(shown, range(i, i + 1)))
+        chip(token.piece, token.id if ids else None, slot, token_attributes(shown, range(i, i + 1)))
         for i, (token, slot) in enumerate(zip(shown, slots, strict=True))
     )
-    return f'<div class="tv-chips">{boxes}</div>{_partial_note(len(shown), len(tokens))}'
+    return f'<div class="tv-chips">{boxes}</div>{partial_note(len(shown), len(tokens))}'
 
 
 def reading_html(
@@ -71,7 +72,7 @@ def reading_html(
             slot = next((slots[i] for i in members if slots[i] != last_slot), slots[members[0]])
             unknown = [shown[i].piece for i in members if shown[i].piece.kind is Kind.UNKNOWN]
             colour = _colour([*unknown, shown[members[0]].piece][0], last_slot := slot)
-            opening = f'<span class="tv-token {colour}"{_attributes(shown, members)}>'
+            opening = f'<span class="tv-token {colour}"{token_attributes(shown, members)}>'
         else:
             gone = "tv-unknown" if lost.intersection(range(start, end)) else "tv-removed"
             opening = f'<span class="{gone}">'
@@ -87,7 +88,16 @@ def reading_html(
         if len(members) > 1:
             lines[-1].append(f'<sup class="tv-count" data-n="{len(members)}"></sup>')
     blocks = "".join(f'<div class="tv-line" dir="auto">{"".join(line)}</div>' for line in lines)
-    return f'<div class="tv-reading">{blocks}</div>{_partial_note(len(shown), len(tokens))}'
+    return f'<div class="tv-reading">{blocks}</div>{partial_note(len(shown), len(tokens))}'
+
+
+def encoding_html(encoding: Encoding) -> str:
+    """An Encoding as a notebook shows it: the coloured text, then its tokens with their ids."""
+    tokens, most = encoding.tokens, 300
+    reading = reading_html(encoding.text, tokens, dropped=encoding.dropped, most=most)
+    chips = chips_html(tokens) if len(tokens) <= most else ""
+    counts = f"Tokens: {len(tokens):,}. Characters: {len(encoding.text):,}."
+    return fragment(f'{reading}<div class="tv-under">{chips}</div><p class="tv-note">{counts}</p>')
 
 
 def stretches(text: str, tokens: Sequence[Token]) -> Iterator[Stretch]:
@@ -119,7 +129,7 @@ def describe(token: Token) -> str:
     return f"{token.label}   id {token.id}" + (f"   bytes {shown}" if data else "")
 
 
-def _attributes(tokens: Sequence[Token], members: range) -> str:
+def token_attributes(tokens: Sequence[Token], members: range) -> str:
     tip = "\n".join(describe(tokens[i]) for i in members[:12])
     span = f"{tokens[members[0]].start} {tokens[members[-1]].end}"
     return f' data-tokens="{members[0]} {members[-1]}" data-span="{span}" title="{escape(tip)}"'
@@ -148,7 +158,7 @@ def _visible(text: str) -> str:
     )
 
 
-def _partial_note(shown: int, total: int) -> str:
+def partial_note(shown: int, total: int) -> str:
     if shown == total:
         return ""
     return f'<p class="tv-note">Drawn: the first {shown:,} of {total:,} tokens.</p>'

@@ -1,0 +1,30 @@
+"""The three simple ways to cut text, which subwords sit between."""
+
+from typing import Literal
+
+from tokenviz.models.bpe import BPE
+from tokenviz.models.wordpiece import WordPiece
+from tokenviz.text.decoding import Decoder
+from tokenviz.text.pipeline import Pipeline
+from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.tokens import Kind, Piece
+
+Baseline = Literal["words", "characters", "bytes"]
+_UNKNOWN = Piece(b"<unk>", Kind.UNKNOWN)
+
+
+def baseline(kind: Baseline, corpus: str) -> Tokenizer:
+    """A token for each word or character of the corpus, or for each of the 256 bytes."""
+    if kind == "bytes":
+        return Tokenizer(BPE(tuple(Piece(bytes([byte])) for byte in range(256))), name="Bytes")
+    if kind == "characters":
+        pieces = (Piece(character.encode()) for character in sorted(set(corpus)))
+        return Tokenizer(BPE((_UNKNOWN, *pieces), base="chars"), name="Characters")
+    pipeline = Pipeline(pre_tokenizers=PRE_TOKENIZERS["bert"])
+    words = pipeline.count_words(corpus)
+    # With no continuations, WordPiece matches a whole word or nothing.
+    model = WordPiece(
+        (_UNKNOWN, *(Piece(word.encode()) for word in words)), max(map(len, words), default=1)
+    )
+    return Tokenizer(model, pipeline, decoder=Decoder(space_between_words=True), name="Words")

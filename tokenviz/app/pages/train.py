@@ -1,0 +1,186 @@
+"""Train: how is a tokenizer learned?"""
+
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from importlib.resources import files
+
+import streamlit as st
+
+from tokenviz.app import picker, train_inputs, waiting
+from tokenviz.app.ask_why import ask_why
+from tokenviz.app.drawing import note, problem
+from tokenviz.app.player import play
+from tokenviz.app.recipe import MAIN, SECOND, Recipe, Trained
+from tokenviz.app.settings import TEXT, Setting, tie
+from tokenviz.app.sources import MIXES, TITLES, Source
+from tokenviz.app.text_box import text_box
+from tokenviz.app.train_options import OptionForm
+from tokenviz.errors import TokenvizError
+from tokenviz.formats import export
+from tokenviz.training import run_file
+from tokenviz.training.options import Options, resolve
+from tokenviz.training.run import Run
+from tokenviz.views import replay
+from tokenviz.views.spreadsheet import to_csv
+
+ALGORITHMS = {"bpe": "BPE", "unigram": "Unigram", "wordpiece": "WordPiece"}
+COMPARE = Setting[bool]("compare", bool)
+
+_INPUTS = {
+    "text": train_inputs.paste,
+    "files": train_inputs.upload_files,
+    "run": train_inputs.upload_run,
+}
+
+
+def render() -> None:
+    compare = COMPARE.get(False)
+    tools = _controls(MAIN)
+    if compare:
+        _controls(SECOND)
+    else:
+        waiting.forget("b_run")
+    with st.container():  # progress and errors come and go here, so that the player stays put
+        trained = MAIN.trained()
+        beside = SECOND.trained() if compare else None
+    if trained is None:
+        return
+
+    sample = trained.sample
+    with tools:
+        with st.popover("Sample", help="The text that is coloured as the training replays."):
+            with suppress(TokenvizError):  # a text past the limit: the player says so, below
+                text_box("Text to colour", sample or "", rows=6)
+            st.button("Use the corpus's own sample", on_click=TEXT.clear)
+        sample = TEXT.get("") or sample
+        with st.popover("Save"):
+            _downloads(trained, sample)
+        st.toggle("Compare", help="Replay a second training beside it.", **COMPARE.widget(False))
+
+    names = _names(trained, beside) if beside else None
+    token = play(
+        trained, sample, key="player", beside=beside, names=names, address=True, keys="page"
+    )
+    if token:
+        picker.AT.clear()
+        ask_why(picker.TRAINED, token, 0, len(token))
+    if trained.source and trained.source.description:
+        note(trained.source.description)
+    _textbook(trained.run.options.algorithm)
+
+
+def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
+    """One row of choices, and the input that the corpus needs. Returns the row, to add to."""
+    row = st.container(horizontal=True, vertical_alignment="bottom", key=f"{recipe.prefix}controls")
+    with st.container():
+        if recipe.corpus_key in _INPUTS:
+            _INPUTS[recipe.corpus_key](recipe)
+        source = _source(recipe)
+        for sentence in source.notes if source else ():
+            note(sentence)
+    with row:
+        st.selectbox(
+            "Second corpus" if recipe.prefix else "Corpus",
+            TITLES,
+            format_func=TITLES.__getitem__,
+            width=280,
+            **_starting_afresh(recipe, recipe.corpus, recipe.corpus_key),
+        )
+        if recipe.corpus_key != "run":
+            st.segmented_control(
+                "Algorithm",
+                ALGORITHMS,
+                format_func=ALGORITHMS.__getitem__,
+                required=True,
+                **_starting_afresh(recipe, recipe.algorithm, recipe.algorithm_name),
+            )
+        if source:
+            form = _form(recipe, source)
+            with st.container(key=f"{recipe.prefix}size"):
+                form.size()
+            with st.popover("Options"), st.container(width=640):
+                form.rest()
+        if recipe.corpus_key in MIXES:
+            with st.popover("Mix"), st.container(width=640):
+                train_inputs.edit_mix(recipe)
+    return row
+
+
+def _source(recipe: Recipe) -> Source | None:
+    with suppress(TokenvizError):  # `trained` meets the same error, and shows it
+        return recipe.source()
+    return None
+
+
+def _form(recipe: Recipe, source: Source) -> OptionForm:
+    """Options that clash are still shown, so that the reader can change one of them."""
+    algorithm, wanted = recipe.algorithm_name, recipe.options(source)
+    shown = asdict(resolve(algorithm, source.options[algorithm]))
+    for name, value in wanted.items():
+        for partner in ({}, {"base": "chars"}):
+            with suppress(TokenvizError):
+                shown[name] = getattr(resolve(algorithm, {**partner, name: value}), name)
+                break
+    return OptionForm(recipe, Options(**shown))
+
+
+def _starting_afresh(recipe: Recipe, setting: Setting[str], value: str) -> dict[str, object]:
+    """Options that suited one corpus or algorithm seldom suit the next."""
+
+    def store(choice: str) -> None:
+        setting.set(choice)
+        recipe.changes.clear()
+        if setting is recipe.corpus:
+            recipe.weights.clear()
+            recipe.alpha.clear()
+
+    return tie(setting.name, value, store)
+
+
+def _names(first: Trained, second: Trained) -> tuple[str, str]:
+    """Name each run by what sets it apart."""
+    ours, theirs = asdict(first.run.options), asdict(second.run.options)
+    differing = [name for name in ours if ours[name] != theirs[name]]
+
+    def name(recipe: Recipe, options: dict[str, object]) -> str:
+        parts = [ALGORITHMS[str(options["algorithm"])]]
+        if MAIN.corpus_key != SECOND.corpus_key:
+            parts.append(TITLES[recipe.corpus_key])
+        elif "algorithm" not in differing:
+            parts += [f"{option.replace('_', ' ')} {options[option]}" for option in differing[:2]]
+        return ", ".join(parts)
+
+    one, other = name(MAIN, ours), name(SECOND, theirs)
+    return (one, other) if one != other else (f"First {one}", f"Second {other}")
+
+
+def _downloads(trained: Trained, sample: str | None) -> None:
+    run = trained.run
+    download = partial(st.download_button, on_click="ignore", width="stretch")
+    download(
+        "A page to take home", lambda: replay.replay_page(run, sample), "replay.html", "text/html"
+    )
+    download("The run, to replay later", partial(run_file.to_json, run), "run.json")
+    download("The steps as CSV", lambda: to_csv(run.to_frame()), "steps.csv", "text/csv")
+    if refusal := _export_refusal(trained.digest, run):
+        problem(refusal)
+    else:
+        download("tokenizer.json", partial(export.to_json, run.tokenizer), "tokenizer.json")
+    note("The run and the page hold words and an excerpt of the corpus.")
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _export_refusal(digest: str, _run: Run) -> str | None:
+    try:
+        export.to_json(_run.tokenizer)
+    except TokenvizError as error:
+        return str(error)
+    return None
+
+
+def _textbook(algorithm: str) -> None:
+    label = f"{ALGORITHMS[algorithm]} training on one screen of Python"
+    with st.expander(label, key="textbook", on_change="rerun") as folded:
+        if folded.open:
+            st.code(files("tokenviz.textbook").joinpath(f"{algorithm}.py").read_text("utf-8"))

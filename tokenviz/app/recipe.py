@@ -1,0 +1,159 @@
+"""What the reader asked to train, and the run that came of it. Every page shares this."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import streamlit as st
+from msgspec import Meta
+
+from tokenviz.app import settings, sources, tasks, waiting
+from tokenviz.app.drawing import note, problem
+from tokenviz.app.settings import Setting
+from tokenviz.app.shell import NotReadyError
+from tokenviz.app.sources import MIXES, TITLES, Source, digest_of
+from tokenviz.corpora.examples import EXAMPLES
+from tokenviz.errors import InputError, TokenvizError
+from tokenviz.training.options import Algorithm, resolve
+from tokenviz.training.run import Run
+from tokenviz.training.train import train
+
+_FIRST = next(iter(EXAMPLES))
+_QUICK = 10_000  # characters; a corpus this small trains sooner than a process starts
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A finished run. Use `digest` as the key of anything cached about it."""
+
+    digest: str
+    run: Run
+    source: Source | None = None  # None for an uploaded run
+
+    @property
+    def sample(self) -> str | None:
+        return self.source.sample if self.source else None
+
+
+class Recipe:
+    """The settings of one training. The second run of a side-by-side has a prefix."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self.prefix = prefix
+        self.corpus = Setting[str](f"{prefix}corpus", Literal[tuple(TITLES)])
+        self.algorithm = Setting[str](f"{prefix}algorithm", Algorithm)
+        self.changes = Setting[dict[str, Any]](f"{prefix}options", dict[str, Any])
+        self.pasted = Setting[str](f"{prefix}pasted", str)
+        weight = Annotated[float, Meta(ge=0.01, le=1000)]
+        mix = Annotated[dict[str, weight], Meta(min_length=1, max_length=16)]
+        self.weights = Setting[dict[str, float]](f"{prefix}weights", mix)
+        self.alpha = Setting[float](f"{prefix}alpha", Annotated[float, Meta(ge=0, le=1)])
+
+    @property
+    def corpus_key(self) -> str:
+        return self.corpus.get(MAIN.corpus_key if self.prefix else _FIRST)
+
+    @property
+    def algorithm_name(self) -> str:
+        other = "wordpiece" if self.prefix and MAIN.algorithm_name == "bpe" else "bpe"
+        return self.algorithm.get(other)
+
+    @property
+    def upload(self) -> Any:
+        """What the reader's files gave: a Source, a Trained, or an error. It outlives the page."""
+        uploads = st.session_state.setdefault("uploads", {})
+        return uploads.get((self.prefix, self.corpus_key), uploads.get(("", self.corpus_key)))
+
+    @upload.setter
+    def upload(self, value: Source | Trained | TokenvizError) -> None:
+        st.session_state.setdefault("uploads", {})[self.prefix, self.corpus_key] = value
+
+    def source(self) -> Source | None:
+        """None until the reader has given a text or a file."""
+        key = self.corpus_key
+        if key in EXAMPLES:
+            return sources.from_example(key)
+        if key in MIXES:
+            weights = self.weights.get(dict(MIXES[key][1]))
+            return sources.from_mix(key, weights, self.alpha.get(1.0))
+        if key == "text":
+            text = self.pasted.get(MAIN.pasted.get(""))
+            return _pasted_source(text) if text else None
+        settings.cannot_travel("your upload")
+        if isinstance(self.upload, TokenvizError):
+            raise self.upload.with_traceback(None)
+        return self.upload if isinstance(self.upload, Source) else None
+
+    def options(self, source: Source) -> dict[str, Any]:
+        """Keywords for `train`: what suits the corpus, and the reader's changes to that."""
+        return {**source.options[self.algorithm_name], **self.changes.get({})}
+
+    def trained(self) -> Trained | None:
+        """The run asked for. While it trains, or if it fails, that is drawn and the last one stays."""
+        last_key = f"{self.prefix}last-run"
+        try:
+            if fresh := self._train():
+                st.session_state[last_key] = fresh
+        except TokenvizError as error:
+            problem(error)
+        last: Trained | None = st.session_state.get(last_key)
+        return last
+
+    def _train(self) -> Trained | None:
+        slot, source = f"{self.prefix}run", self.source()
+        if source is None:
+            waiting.forget(slot)
+            return self.upload if isinstance(self.upload, Trained) else None
+        return train_in_app(slot, source, self.algorithm_name, self.options(source))
+
+
+MAIN = Recipe()
+SECOND = Recipe("b_")
+
+
+def current() -> Trained:
+    """The reader's run, for any page. The page ends here while the first one is still training."""
+    if trained := MAIN.trained():
+        return trained
+    if MAIN.corpus_key in EXAMPLES or MAIN.corpus_key in MIXES or MAIN.pasted.get(""):
+        raise NotReadyError
+    note("Train hasn't been given your text yet, so this shows the short story's tokenizer.")
+    return example_run(_FIRST, "bpe")
+
+
+def example_run(key: str, algorithm: str) -> Trained:
+    """A small example with its own settings, trained once for everyone."""
+    source = sources.from_example(key)
+    options = dict(source.options[algorithm])
+    digest = digest_of(source.digest, resolve(algorithm, options))
+    return Trained(digest, _train_now(digest, source, algorithm, options), source)
+
+
+def train_in_app(
+    slot: str, source: Source, algorithm: str, options: dict[str, Any]
+) -> Trained | None:
+    """Train at once if that is quick, else as a job. None means that progress is being drawn."""
+    if options.keys() & {"corpus", "algorithm"}:
+        raise InputError("The link's options make no sense here; choose the corpus again.")
+    resolved = resolve(algorithm, options)
+    digest = digest_of(source.digest, resolved)
+    is_slow = resolved.pattern or (resolved.prune == "exact" and source.size > 100)
+    if source.size <= _QUICK and not is_slow:
+        waiting.forget(slot)
+        run = _train_now(digest, source, algorithm, options)
+    else:
+        arguments = source.corpus, algorithm, options
+        run = waiting.result_of(slot, digest, "Training", tasks.train, *arguments)
+    return Trained(digest, run, source) if run else None
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _train_now(digest: str, _source: Source, _algorithm: str, _options: dict[str, Any]) -> Run:
+    return train(_source.corpus, _algorithm, **_options)
+
+
+def _pasted_source(text: str) -> Source:
+    """Hashing a long text on every rerun would be felt, so the session keeps the last one."""
+    last: Source | None = st.session_state.get("pasted-source")
+    if last is None or last.corpus != text:
+        last = st.session_state["pasted-source"] = sources.from_text(text)
+    return last

@@ -1,0 +1,15 @@
+"""Work for `jobs`. A worker imports this module, so it must not import Streamlit."""
+
+from collections.abc import Generator
+from typing import Any
+
+from tokenviz.training.corpus import Corpus
+from tokenviz.training.run import Run
+from tokenviz.training.train import Training
+
+
+def train(corpus: Corpus, algorithm: str, options: dict[str, Any]) -> Generator[float, None, Run]:
+    training = Training(corpus, algorithm, **options)
+    for _ in training:
+        yield training.progress
+    return training.finish()

@@ -1,0 +1,52 @@
+"""The `tokenviz` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tokenviz.cli import tokenize, train
+from tokenviz.cli.output import complain
+from tokenviz.errors import TokenvizError
+
+command = typer.Typer(
+    help="Watch tokenizers being learned. With no command, open the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@command.callback(invoke_without_command=True)
+def _open_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        app()
+
+
+@command.command()
+def app(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on; 0.0.0.0 lets a class reach it.")
+    ] = "localhost",
+) -> None:
+    """Open the app."""
+    from tokenviz.app.launch import serve
+
+    serve(host, port, browser)
+
+
+command.command()(train.train)
+command.command()(tokenize.encode)
+command.command()(tokenize.explain)
+command.command()(tokenize.fetch)
+
+
+def main() -> None:
+    try:
+        command(prog_name="tokenviz")
+    except TokenvizError as error:
+        complain(str(error))
+        sys.exit(2)

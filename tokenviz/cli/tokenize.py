@@ -1,0 +1,98 @@
+"""`tokenviz encode`, `explain` and `fetch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from tokenviz import pretrained
+from tokenviz.cli.arguments import Encoding, TokenizerName, file_text, open_tokenizer
+from tokenviz.cli.output import AsJson, complain, plain, say, say_json
+from tokenviz.errors import InputError, TokenvizError, UnavailableError
+from tokenviz.views.palette import colour_slots
+
+Step = Annotated[int | None, typer.Option(help="For a run: use the tokenizer after this step.")]
+AddSpecial = Annotated[
+    bool, typer.Option("--add-special-tokens", help="Add the model's own, such as CLS and SEP.")
+]
+
+_TINTS = (153, 223, 158, 218, 229, 183, 216, 195)  # the app's palette, in 256 colours
+
+
+def encode(
+    tokenizer: TokenizerName,
+    text: Annotated[str | None, typer.Argument(help="The text; or use --file, or a pipe.")] = None,
+    file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
+    step: Step = None,
+    add_special_tokens: AddSpecial = False,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a text's tokens and ids."""
+    if text is not None and file:
+        raise InputError("Give a text or --file, not both.")
+    loaded = open_tokenizer(tokenizer, step)
+    text = file_text(file or Path("-"), encoding) if text is None else text
+    result = loaded.encode(text, add_special_tokens=add_special_tokens)
+    if as_json:
+        say_json({"ids": result.ids, "labels": result.labels, "offsets": result.offsets})
+        return
+    boxes = list(map(plain, result.labels))
+    for box, slot in zip(boxes, colour_slots(token.piece for token in result), strict=True):
+        box.stylize(f"color(16) on color({_TINTS[slot]})")
+    say(Text(" ").join(boxes))
+    say(" ".join(map(str, result.ids)))
+    lost = f", lost: {result.lost_characters:,}" if result.lost_characters else ""
+    say(f"Tokens: {len(result):,}, characters: {len(text):,}{lost}")
+
+
+def explain(
+    tokenizer: TokenizerName,
+    text: Annotated[str, typer.Argument(help="A word, or a short text.")],
+    why_not: Annotated[
+        str | None, typer.Option(help='Another split of it, such as "un|happiness".')
+    ] = None,
+    html: Annotated[Path | None, typer.Option(help="Save the explanation as a page.")] = None,
+    step: Step = None,
+    add_special_tokens: AddSpecial = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say why a text splits as it does, and why not another way."""
+    from tokenviz.explain.wanted import parse_split
+
+    loaded = open_tokenizer(tokenizer, step)
+    explanation = loaded.explain(text, add_special_tokens=add_special_tokens)
+    verdict = None if why_not is None else loaded.why_not(parse_split(why_not, loaded))
+    if html:
+        explanation.save_html(html)
+    if not as_json:
+        say(f"{explanation}\n\n{verdict}" if verdict else str(explanation))
+        return
+    labels = [token.label for token in explanation.tokens]
+    answer = {"why_not": {"reason": verdict.reason, "story": str(verdict)}} if verdict else {}
+    say_json({"ids": explanation.ids, "labels": labels, "story": str(explanation), **answer})
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Catalogue or Hub names; by default, the catalogue.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Download real tokenizers now, for a day with no network."""
+    problems: dict[str, str | None] = {}
+    for name in names or pretrained.CATALOGUE:
+        try:
+            with Console(stderr=True).status(plain(f"Fetching {name}")):
+                pretrained.fetch(name)
+            problems[name] = None
+        except TokenvizError as error:
+            problems[name] = str(error)
+        if not as_json:
+            (complain if problems[name] else say)(f"{name}: {problems[name] or 'ready'}")
+    if as_json:
+        say_json([{"name": n, "ready": not why, "problem": why} for n, why in problems.items()])
+    if missing := [name for name, why in problems.items() if why]:
+        raise UnavailableError(f"Not fetched: {', '.join(missing)}.")

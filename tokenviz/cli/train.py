@@ -1,0 +1,138 @@
+"""`tokenviz train`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from tokenviz import limits
+from tokenviz.cli.arguments import Encoding, file_text
+from tokenviz.cli.output import AsJson, say, say_json
+from tokenviz.errors import InputError
+from tokenviz.text.files import read_bytes, write_atomically
+from tokenviz.training.corpus import Corpus
+from tokenviz.training.run import Run
+from tokenviz.training.train import Training
+
+_SHOWN = 12  # tokens named in the summary
+
+
+def _option(about: str, *names: str) -> Any:
+    return typer.Option(*names, help=about, show_default=False)
+
+
+def train(
+    files: Annotated[list[Path], typer.Argument(help="Text files, or - for standard input.")],
+    algorithm: Annotated[str, typer.Option(help="bpe, unigram or wordpiece.")] = "bpe",
+    vocab_size: Annotated[int | None, _option("Entries to end with; 1,000 by default.")] = None,
+    merges: Annotated[int | None, _option("Merges to make, in place of --vocab-size.")] = None,
+    out: Annotated[Path | None, _option("Save the run here.")] = None,
+    html: Annotated[Path | None, _option("Save a page that replays the run, offline.")] = None,
+    tokenizer: Annotated[Path | None, _option("Save a tokenizer.json here.")] = None,
+    csv: Annotated[Path | None, _option("Save the steps here.")] = None,
+    base: Annotated[str | None, _option("bytes or chars.")] = None,
+    pre_tokenizer: Annotated[
+        str | None, _option("gpt2, gpt4, marks, bert, whitespace, metaspace or none.")
+    ] = None,
+    pattern: Annotated[str | None, _option("A regular expression that matches each word.")] = None,
+    normalize: Annotated[
+        list[str] | None, _option("nfc, nfd, nfkc, nfkd, lowercase or strip_accents; repeatable.")
+    ] = None,
+    special_token: Annotated[list[str] | None, _option("A special token; repeatable.")] = None,
+    min_frequency: Annotated[int | None, _option("Never merge a rarer pair.")] = None,
+    tie_break: Annotated[str | None, _option("lowest_id, first_seen or greatest_pair.")] = None,
+    end_of_word: Annotated[
+        bool, _option("Close each word with a symbol.", "--end-of-word")
+    ] = False,
+    superbpe_after: Annotated[int | None, _option("Cross spaces after this many merges.")] = None,
+    score: Annotated[str | None, _option("WordPiece: likelihood, ratio or frequency.")] = None,
+    prune: Annotated[str | None, _option("Unigram: approximate or exact.")] = None,
+    em: Annotated[str | None, _option("Unigram: bayesian or plain.")] = None,
+    byte_fallback: Annotated[bool | None, _option("Spell unseen characters as bytes.")] = None,
+    counts: Annotated[bool, _option("The files are tables of word counts.", "--counts")] = False,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a tokenizer on your own text, recording every step."""
+    options: dict[str, Any] = {
+        **{"vocab_size": vocab_size, "merges": merges, "base": base, "pattern": pattern},
+        **{"pre_tokenizer": pre_tokenizer, "normalize": normalize, "special_tokens": special_token},
+        **{"min_frequency": min_frequency, "tie_break": tie_break, "end_of_word": end_of_word},
+        **{"superbpe_after": superbpe_after, "score": score, "prune": prune, "em": em},
+        "byte_fallback": byte_fallback,
+    }
+    outputs = [path for path in (out, html, csv, tokenizer) if path]
+    _check_outputs(files, outputs)
+    run = _train_with_progress(_corpus(files, counts, encoding), algorithm, options)
+    if out:
+        run.save(out)
+    if html:
+        run.save_html(html)
+    if csv:
+        from tokenviz.views.spreadsheet import to_csv
+
+        write_atomically(csv, to_csv(run.to_frame()))
+    if tokenizer:
+        run.tokenizer.save(tokenizer)
+    _report(run, outputs, as_json)
+
+
+def _check_outputs(inputs: list[Path], outputs: list[Path]) -> None:
+    """Before the training, so that a slip costs neither the wait nor a file."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice; saving there would overwrite it.")
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"Can't save to {path}: it is a folder, or its folder doesn't exist.")
+        taken.add(path.resolve())
+
+
+def _corpus(files: list[Path], as_counts: bool, encoding: str | None) -> Corpus:
+    if not as_counts:
+        return "\n".join(file_text(path, encoding) for path in files)
+    from tokenviz.corpora.word_counts import parse_word_counts
+
+    counts: Counter[str] = Counter()
+    for path in files:
+        counts.update(parse_word_counts(read_bytes(path, limits.CORPUS), path.name, encoding))
+    return counts
+
+
+def _train_with_progress(corpus: Corpus, algorithm: str, options: dict[str, Any]) -> Run:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Training", total=None)
+        training = Training(corpus, algorithm, **options)
+        for _ in training:
+            bar.update(task, total=1, completed=training.progress)
+    return training.finish()
+
+
+def _report(run: Run, saved: list[Path], as_json: bool) -> None:
+    first, last = run.corpus_tokens[0], run.corpus_tokens[-1]
+    if as_json:
+        say_json(
+            {
+                "algorithm": run.options.algorithm,
+                "steps": run.steps,
+                "vocab_size": run.vocab_sizes[-1],
+                "stop_reason": run.stop_reason,
+                "corpus_tokens_before": first,
+                "corpus_tokens": last,
+                "saved": list(map(str, saved)),
+            }
+        )
+        return
+    say(f"{run.tokenizer.model.name} stopped after step {run.steps:,}: {run.stop_reason}.")
+    say(f"Vocabulary: {run.vocab_sizes[0]:,} entries at the start, {run.vocab_sizes[-1]:,} now.")
+    say(f"Corpus: {first:,} tokens at the start, {last:,} now.")
+    if made := list(run.made_at)[:_SHOWN]:
+        say(f"First tokens made: {' '.join(run.pieces[i].label for i in made)}")
+    if saved:
+        say(f"Saved {', '.join(map(str, saved))}.")
+    else:
+        say("Nothing was saved: add --out run.json or --html replay.html.")
