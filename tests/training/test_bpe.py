@@ -131,11 +131,13 @@ def test_merges_that_hold_whitespace_survive_export(tmp_path):
 
 
 def test_the_index_adds_to_a_token_that_a_merge_spells_again():
-    start = [Piece(b"a"), Piece(b"b"), Piece(b"c"), Piece(b"x")]
-    index = PairIndex({"abx": 2, "cx": 3, "abxab": 1}, start, by_bytes=False)
-    index.merge(0 << SHIFT | 1, token=2)
-    assert index.counts == {2 << SHIFT | 3: 6, 3 << SHIFT | 2: 1}
-    assert index.first_place(2 << SHIFT | 3) == 1
+    a, b, c, x, y, both = range(6)
+    start = [Piece(letter.encode()) for letter in "abcxy"]
+    index = PairIndex({"abx": 2, "cyx": 3, "abxab": 1}, start, by_bytes=False)
+    index.merge(c << SHIFT | y, both)
+    index.merge(a << SHIFT | b, both)
+    assert index.counts == {both << SHIFT | x: 6, x << SHIFT | both: 1}
+    assert index.first_place(both << SHIFT | x) == 3
 
 
 @pytest.mark.parametrize("rule", ["lowest_id", "first_seen", "greatest_pair"])

@@ -88,7 +88,7 @@ class Recipe:
         return {**source.options[self.algorithm_name], **self.changes.get({})}
 
     def trained(self) -> Trained | None:
-        """The run asked for. While it trains, or if it fails, that is drawn and the last one stays."""
+        """The run asked for. If it is training or has failed: a notice, and the last run."""
         last_key = f"{self.prefix}last-run"
         try:
             if fresh := self._train():
@@ -137,6 +137,7 @@ def train_in_app(
     resolved = resolve(algorithm, options)
     digest = digest_of(source.digest, resolved)
     is_slow = resolved.pattern or (resolved.prune == "exact" and source.size > 100)
+    run: Run | None
     if source.size <= _QUICK and not is_slow:
         waiting.forget(slot)
         run = _train_now(digest, source, algorithm, options)

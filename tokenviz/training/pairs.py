@@ -13,61 +13,63 @@ from tokenviz.tokens import Kind, Piece
 SHIFT = 21
 RIGHT = (1 << SHIFT) - 1
 _BOUNDARY = -1
-_GONE = -2
+_CLOSED = -2
 
 
 class PairIndex:
-    """Each distinct word once, end to end, as a linked list of symbols.
+    """Each distinct word once, end to end. Every gap between symbols knows the token on each side.
 
-    `counts` says how often each pair occurs, with each word weighted by its count. `_places` says
-    where, in corpus order; places go stale as merges happen, and are checked when used.
+    `counts` says how often each pair occurs, with each word weighted by its count. `_gaps` says
+    where, in corpus order; gaps go stale as merges close them, and are checked when used.
     """
 
     def __init__(self, words: Mapping[str, int], start: Sequence[Piece], by_bytes: bool) -> None:
         ids, weights = _spell(words, start, by_bytes)
         self.length = int(weights[ids != _BOUNDARY].sum())
         self.symbol_counts = np.bincount(ids + 1, weights, len(start) + 1)[1:]
-        self._ids: list[int] = ids.tolist()
+        self._after: list[int] = ids.tolist()
+        self._before = [_BOUNDARY, *self._after]
         self._weights: list[int] = weights.tolist()
-        places = list(range(-1, len(ids) + 1))
-        self._before, self._after = places[:-2], places[2:]
+        self._widths: defaultdict[int, int] = defaultdict(lambda: 1)  # of each token, in symbols
 
-        inside = np.flatnonzero((ids[:-1] != _BOUNDARY) & (ids[1:] != _BOUNDARY))
-        pairs = ids[inside] << SHIFT | ids[inside + 1]
-        order = np.argsort(pairs, kind="stable")
-        pairs, inside = pairs[order], inside[order]
+        gaps = np.flatnonzero((ids[:-1] != _BOUNDARY) & (ids[1:] != _BOUNDARY)) + 1
+        narrow = ids.astype(np.min_scalar_type(len(start)))  # small types sort in linear time
+        gaps = gaps[np.lexsort((narrow[gaps], narrow[gaps - 1]))]
+        pairs = ids[gaps - 1] << SHIFT | ids[gaps]
         firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        distinct, where = pairs[firsts].tolist(), inside.tolist()
-        totals = np.add.reduceat(weights[inside], firsts).tolist()
+        distinct, where = pairs[firsts].tolist(), gaps.tolist()
+        totals = np.add.reduceat(weights[gaps], firsts).tolist()
         groups = (where[a:b] for a, b in pairwise([*firsts.tolist(), len(where)]))
         self.counts: dict[int, int] = dict(zip(distinct, totals, strict=True))
-        self._places: dict[int, list[int]] = dict(zip(distinct, groups, strict=True))
+        self._gaps: dict[int, list[int]] = dict(zip(distinct, groups, strict=True))
 
     def merge(self, pair: int, token: int) -> tuple[int, list[int]]:
         """Replace a pair from left to right. Returns how often, and the pairs whose count moved."""
         left, right = pair >> SHIFT, pair & RIGHT
-        ids, before, after, weights = self._ids, self._before, self._after, self._weights
+        left_width, right_width = self._widths[left], self._widths[right]
+        self._widths[token] = left_width + right_width
+        before, after = self._before, self._after
         preceded_by: defaultdict[int, list[int]] = defaultdict(list)
         followed_by: defaultdict[int, list[int]] = defaultdict(list)
-        for at in self._places.pop(pair, ()):
-            if ids[at] == left and ids[partner := after[at]] == right:
-                previous, following = before[at], after[partner]
-                ids[at], ids[partner] = token, _GONE
-                after[at], before[following] = following, at
-                preceded_by[ids[previous]].append(previous)
-                followed_by[ids[following]].append(at)
+        for gap in self._gaps.pop(pair, ()):
+            if before[gap] == left and after[gap] == right:
+                start, end = gap - left_width, gap + right_width
+                after[gap] = _CLOSED
+                after[start] = before[end] = token
+                preceded_by[before[start]].append(start)
+                followed_by[after[end]].append(end)
 
-        # Counts move once for each distinct neighbour, not once for each place.
-        replaced = sum(map(weights.__getitem__, followed_by.pop(_BOUNDARY, ())))
+        # Counts move once for each distinct neighbour, not once for each gap.
+        replaced = sum(map(self._weights.__getitem__, followed_by.pop(_BOUNDARY, ())))
         preceded_by.pop(_BOUNDARY, None)
         changed = [pair]
-        for neighbour, places in followed_by.items():
+        for neighbour, gaps in followed_by.items():
             old, new = right << SHIFT | neighbour, token << SHIFT | neighbour
-            replaced += self._move(places, old, new)
+            replaced += self._move(gaps, old, new)
             changed += old, new
-        for neighbour, places in preceded_by.items():
+        for neighbour, gaps in preceded_by.items():
             old, new = neighbour << SHIFT | left, neighbour << SHIFT | token
-            self._move(places, old, new)
+            self._move(gaps, old, new)
             changed += old, new
         self.counts.pop(pair, None)
         self.length -= replaced
@@ -75,39 +77,39 @@ class PairIndex:
 
     def first_place(self, pair: int) -> int:
         """Where the pair first occurs in the corpus as it is now."""
-        places = self._places[pair]
-        stale = next(i for i, at in enumerate(places) if self._holds(at, pair))
-        del places[:stale]
-        return places[0]
+        gaps = self._gaps[pair]
+        stale = next(i for i, gap in enumerate(gaps) if self._holds(gap, pair))
+        del gaps[:stale]
+        return gaps[0]
 
     def replacements(self, pair: int) -> int:
         """How often a merge would replace the pair: "aaa" holds a+a twice, but has room for one."""
         if pair >> SHIFT != pair & RIGHT:
             return self.counts[pair]
-        self._places[pair] = live = [at for at in self._places[pair] if self._holds(at, pair)]
-        total, taken = 0, None
-        for at in live:
-            if at != taken:
-                total, taken = total + self._weights[at], self._after[at]
+        self._gaps[pair] = live = [gap for gap in self._gaps[pair] if self._holds(gap, pair)]
+        total, overlapping = 0, None
+        for gap in live:
+            if gap != overlapping:
+                total, overlapping = total + self._weights[gap], gap + self._widths[pair & RIGHT]
         return total
 
-    def _holds(self, at: int, pair: int) -> bool:
-        return self._ids[at] == pair >> SHIFT and self._ids[self._after[at]] == pair & RIGHT
+    def _holds(self, gap: int, pair: int) -> bool:
+        return self._before[gap] == pair >> SHIFT and self._after[gap] == pair & RIGHT
 
-    def _move(self, places: list[int], old: int, new: int) -> int:
-        """These places held the old pair and now hold the new one. Returns their weight."""
+    def _move(self, gaps: list[int], old: int, new: int) -> int:
+        """These gaps held the old pair and now hold the new one. Returns their weight."""
         counts, weights = self.counts, self._weights
-        weight = weights[places[0]] if len(places) == 1 else sum(map(weights.__getitem__, places))
+        weight = weights[gaps[0]] if len(gaps) == 1 else sum(map(weights.__getitem__, gaps))
         if counts[old] == weight:
             del counts[old]
-            self._places.pop(old, None)
+            self._gaps.pop(old, None)
         else:
             counts[old] -= weight
         if new in counts:  # the merge spelled a token that was there already
             counts[new] += weight
-            self._places[new] = sorted(self._places[new] + places)
+            self._gaps[new] = sorted(self._gaps[new] + gaps)
         else:
-            counts[new], self._places[new] = weight, places
+            counts[new], self._gaps[new] = weight, gaps
         return weight
 
 

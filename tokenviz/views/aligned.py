@@ -10,7 +10,7 @@ from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import chip, stretches, token_attributes
 
 _MOST = 500  # characters
-_BAND = 104  # how wide a band may grow before the next begins, in characters
+_BAND = 132  # how wide a band may grow before the next begins, in characters
 
 
 class _Cell(NamedTuple):
@@ -63,6 +63,7 @@ def _cells(reading: Reading, reach: int) -> list[_Cell]:
     text, tokens = reading.text, reading.tokens
     slots = colour_slots(token.piece for token in tokens)
     cells: list[_Cell] = []
+    follows_space = False
     for start, end, members in stretches(text, tokens):
         if not members or (start >= reach and reach < len(text)):
             continue
@@ -76,10 +77,11 @@ def _cells(reading: Reading, reach: int) -> list[_Cell]:
         # Places are counted in halves, so that an inserted token has room between two characters.
         span = (2 * start, 2 * start + 1) if start == end else (2 * start + 1, 2 * end)
         cell = _Cell(*span, len(members), width, html)
-        if cells and cells[-1].start == cell.start:
+        if cells and (cells[-1].start == cell.start or (visible and follows_space)):
             last = cells.pop()
             cell = _Cell(*span, last.count + cell.count, last.width + width, last.html + html)
         cells.append(cell)
+        follows_space = [tokens[i].piece.data for i in members] == [b" "]
     return cells
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from html import escape
-from os.path import commonprefix
 
 from tokenviz.analysis.reading import Reading
 from tokenviz.views.glossary import term
@@ -99,7 +98,8 @@ def _round_trip(reading: Reading) -> str:
         return '<span class="tv-good">✓ unchanged</span>'
     before = reading.text
     after = reading.decoded.decode(errors="ignore")
-    at = max(len(commonprefix([before, after])) - 3, 0)
+    differences = (i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
+    at = max(next(differences, min(len(before), len(after))) - 3, 0)
     was, now = (label_html(text[at : at + 12]) or "nothing" for text in (before, after))
     lost = f"{_counted(reading.unknown, 'unknown token')}; " if reading.unknown else ""
     lost += "text dropped; " if reading.dropped else ""

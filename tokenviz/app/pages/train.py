@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
@@ -93,6 +94,7 @@ def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
                 ALGORITHMS,
                 format_func=ALGORITHMS.__getitem__,
                 required=True,
+                size="large",
                 **_starting_afresh(recipe, recipe.algorithm, recipe.algorithm_name),
             )
         if source:
@@ -125,7 +127,7 @@ def _form(recipe: Recipe, source: Source) -> OptionForm:
     return OptionForm(recipe, Options(**shown))
 
 
-def _starting_afresh(recipe: Recipe, setting: Setting[str], value: str) -> dict[str, object]:
+def _starting_afresh(recipe: Recipe, setting: Setting[str], value: str) -> dict[str, Any]:
     """Options that suited one corpus or algorithm seldom suit the next."""
 
     def store(choice: str) -> None:

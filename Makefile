@@ -1,0 +1,44 @@
+# `make run` opens the app and `make test` runs the tests. Each sets up what it needs, in .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet $(PIP_FLAGS)
+
+.PHONY: run test check bench notebooks
+
+run: .venv/.run
+	$(BIN)/tokenviz app $(ARGS)
+
+test: .venv/.dev node_modules/.installed
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+check: .venv/.dev node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+notebooks: .venv/.notebooks
+	$(BIN)/jupyter lab notebooks
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tokenviz needs Python 3.11 or newer; try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	@echo "Installing tokenviz into .venv; the first time takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.%: pyproject.toml | $(BIN)/python
+	@echo "Installing tokenviz and its $* extra into .venv."
+	$(INSTALL) --editable '.[$*]'
+	@touch $@
+
+# Node is needed only to check the JavaScript, and for the accessibility tests, which skip without it.
+node_modules/.installed: package.json
+	-npm install --silent --no-audit --no-fund --no-package-lock && touch $@
