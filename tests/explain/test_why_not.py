@@ -40,7 +40,7 @@ from tokenviz.tokens import Kind, Piece
         ("t5", ["is", " a"], "not_in_vocabulary", "“·a” isn't in the vocabulary"),
         ("t5", ["is", " ", "a"], "chosen", "“·is | · | a”"),
         ("t5", ["a"], "chosen", "your split reads “· | a”"),
-        ("mistral-v3", ["hello"], "lost_on_rank", "“·hello” is in the vocabulary, but"),
+        ("mistral-v3", ["hello"], "not_in_vocabulary", "“·hello” isn't in the vocabulary"),
         ("mistral-v3", ["world"], "chosen", "“·world”"),
         ("mistral-v3", [" world"], "chosen", "“·world”"),
         ("mistral-v3", ["𓀀"], "not_in_vocabulary", "spelled in bytes"),

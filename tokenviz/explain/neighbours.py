@@ -1,12 +1,13 @@
 """Texts worth asking about: a word's near neighbours, and some famous cases."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
 from tokenviz.text.files import check_text
 from tokenviz.tokenizer import Tokenizer
-from tokenviz.tokens import Encoding
+from tokenviz.tokens import Encoding, Span
 
 
 class Neighbour(NamedTuple):
@@ -22,13 +23,25 @@ class Case(NamedTuple):
 
 FAMOUS_CASES = (
     Case("unhappiness", "unhappiness", "Does it split where its meaning does?"),
-    Case("strawberry", "How many r's are in strawberry?", "Does the model ever see the letters?"),
+    Case("strawberry", "strawberry", "Can the model see how many r's there are?"),
     Case("SolidGoldMagikarp", " SolidGoldMagikarp", "Did a user name earn a token of its own?"),
-    Case("Long numbers", "1234567 + 7654321", "Do the digits fall into thousands?"),
+    Case("Long numbers", "1234567890", "Do the digits fall into thousands?"),
     Case("Emoji", "👩🏽‍🚀", "How many tokens make one picture?"),
     Case("Thai", "สวัสดีครับ", "What happens to a script that has no spaces?"),
     Case("Indented code", "if x:\n        return x", "What does indentation cost?"),
 )
+
+
+def rival_split(tokenizer: Tokenizer, text: str, within: Span) -> list[str]:
+    """A split to ask about first: the real one, but with other cuts in one stretch of the text."""
+    start, end = within
+    cuts = {token.start for token in tokenizer.encode(text)} | {0, len(text)}
+    inside = sorted(cut for cut in cuts if start < cut < end)
+    if inside:
+        cuts.difference_update(inside[1:] or inside)
+    else:
+        cuts.add((start + end + 1) // 2)
+    return [text[a:b] for a, b in pairwise(sorted(cuts))]
 
 
 def neighbours(tokenizer: Tokenizer, word: str) -> list[Neighbour]:

@@ -41,15 +41,14 @@ def text_stages(stages: Sequence[pipeline.Stage]) -> Iterator[Stage]:
         elif isinstance(rule, Normalizer):
             rewrites = _rewrites(before, after)
             effect = _effect(rewrites) if rewrites else "changes nothing"
-            sentence = say("Normalizing ({}) {}.", rule.description, effect)
+            sentence = say("{}: {}.", _opening(rule.description), effect)
             yield Stage("normalize", output, bool(rewrites), sentence, rewrites)
         else:
             rewrites = _rewrites(before, after)
             cuts = len(after) > len(before)
             outcome = f"cuts it into {counted(len(after), 'word')}" if cuts else "makes no cut"
-            name = rule.description[:1].upper() + rule.description[1:]
             also = say(", and {}", _effect(rewrites)) if rewrites else ""
-            sentence = say("{} {}{}.", name, outcome, also)
+            sentence = say("{} {}{}.", _opening(rule.description), outcome, also)
             yield Stage("pre-tokenize", output, cuts or bool(rewrites), sentence, rewrites)
         before = after
 
@@ -83,6 +82,10 @@ def template_stage(tokenizer: Tokenizer, tokens: Sequence[Token]) -> Stage:
     if added:
         sentence = say("Special tokens are added: {}.", listed(added))
     return Stage("template", tuple(token.piece for token in tokens), bool(added), sentence)
+
+
+def _opening(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
 
 
 def _as_piece(segment: Segment) -> Piece:

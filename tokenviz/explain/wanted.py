@@ -73,6 +73,12 @@ def _read_marks(typed: str) -> Part:
     return data if Piece(data).is_partial else data.decode()
 
 
+def always_adds_space(tokenizer: Tokenizer) -> bool:
+    """Whether it puts a space before a text even if there is one already."""
+    *_, last = tokenizer.pipeline.stages(" a")
+    return "".join(segment.text.text for segment in last.segments) == "  a"
+
+
 @dataclass(frozen=True)
 class Proposal:
     """The parts, and the text that they spell."""
@@ -99,10 +105,8 @@ class Proposal:
     @cached_property
     def took_typed_space(self) -> bool:
         """Some tokenizers put a space before any text. A reader who types that space means it."""
-        if not self.parts[0].startswith(b" ") or self.parts == (b" ",):
-            return False
-        *_, last = self.tokenizer.pipeline.stages(" a")
-        return "".join(segment.text.text for segment in last.segments) == "  a"
+        typed = self.parts[0].startswith(b" ") and self.parts != (b" ",)
+        return typed and always_adds_space(self.tokenizer)
 
     @cached_property
     def text(self) -> str:

@@ -57,6 +57,8 @@ class Verdict:
     def details(self) -> list[Sentence]:
         """How the parts were read, any text that was lost, and what training has to say."""
         details = []
+        if self.text.encode() != b"".join(self.parts):
+            details.append(say("Your first space is read as the one put before every text."))
         if self.wanted and tuple(piece.data for piece in self.wanted) != self.parts:
             template = "After the stages before the model, your split reads {}."
             details.append(say(template, quote(self.wanted)))
@@ -122,8 +124,18 @@ def why_not(tokenizer: Tokenizer, parts: Sequence[Part]) -> Verdict:
 
 def _likeliest_reading(proposal: Proposal, word: Aligned) -> _Word:
     evidence = record(proposal.tokenizer.model, word.text)
-    readings = (_Word(wanted, evidence) for wanted in proposal.readings(word))
+    # A symbol that nobody typed stands alone only if the model, too, leaves it alone.
+    first, *others = proposal.readings(word)
+    spans = {(symbol.start, symbol.end) for symbol in evidence.result}
+    likely = [first, *(other for other in others if _untyped(first, other) <= spans)]
+    readings = (_Word(wanted, evidence) for wanted in likely)
     return min(readings, key=lambda reading: (not reading.is_chosen, bool(reading.missing)))
+
+
+def _untyped(joined: Sequence[Symbol], apart: Sequence[Symbol]) -> set[tuple[int, int]]:
+    """The spans of the inserted space and the word-end symbol, where they stand alone."""
+    spans = {(s.start, s.end) for s in apart if s.start == s.end}
+    return spans | {(0, 1)} if apart[0].end < joined[0].end else spans
 
 
 def _before_the_model(proposal: Proposal) -> Iterator[Finding]:

@@ -1,0 +1,78 @@
+"""Things to click, for a host that reports clicks on elements marked `data-click`."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import accumulate, pairwise
+
+from tokenviz.explain.explanation import Explanation, Word
+from tokenviz.explain.prose import TrainingStep
+from tokenviz.labels import label
+from tokenviz.models.base import byte_offsets
+from tokenviz.views.tokens import label_html
+from tokenviz.views.why.markup import more_html, split_html, text_html
+
+MOST_WORDS = 40
+_MOST_LETTERS = 80
+
+
+def words_html(explanation: Explanation, chosen: Word) -> str:
+    """The text's distinct words, each in its tokens. A click gives the word's number as `word`."""
+    words = explanation.distinct_words
+    if len(words) < 2:
+        return ""
+
+    def button(number: int, word: Word) -> str:
+        pieces = explanation.evidence(word).pieces
+        content = split_html(pieces) if pieces else text_html(word.text.encode())
+        return _toggle(f'data-word="{number}"', word == chosen, label(word.text), content)
+
+    buttons = "".join(button(*entry) for entry in enumerate(words[:MOST_WORDS]))
+    return (
+        f'<div class="tv-words" role="group" aria-label="Word"><span class="tv-aside">'
+        f"Pick a word</span>{buttons}{more_html(max(len(words) - MOST_WORDS, 0))}</div>"
+    )
+
+
+def cutter_html(parts: Sequence[bytes]) -> str:
+    """The letters of a split, with a switch between each two. A click gives its byte as `cut`."""
+    data, cuts = b"".join(parts), set(accumulate(map(len, parts)))
+    letters = list(pairwise(byte_offsets(data.decode())))
+    drawn = []
+    for number, (start, end) in enumerate(letters[:_MOST_LETTERS]):
+        if number:
+            drawn.append(
+                _toggle(f'data-cut="{start}"', start in cuts, f"Cut after letter {number}")
+            )
+        drawn.append(f'<span class="tv-label">{label_html(data[start:end])}</span>')
+    return (
+        f'<p class="tv-heading">Click between letters to cut or join</p><div class="tv-cutter">'
+        f"{''.join(drawn)}</div>{more_html(max(len(letters) - _MOST_LETTERS, 0))}"
+    )
+
+
+def toggled(parts: Sequence[bytes], cut: int) -> list[bytes]:
+    """toggled([b"ab", b"c"], 1) == [b"a", b"b", b"c"]; toggled([b"ab", b"c"], 2) == [b"abc"]"""
+    data = b"".join(parts)
+    cuts = set(accumulate(map(len, parts))) ^ {cut}
+    return [data[start:end] for start, end in pairwise(sorted(cuts | {0, len(data)}))]
+
+
+def step_button(step: TrainingStep) -> str:
+    """A click gives the step's number as `train`."""
+    return _link(f'data-train="{step.number}"', str(step))
+
+
+def text_button(text: bytes) -> str:
+    """A click gives the text's bytes, in hex, as `text`."""
+    return _link(f'data-text="{text.hex()}"', text_html(text))
+
+
+def _link(data: str, content: str) -> str:
+    return f'<button type="button" class="tv-link" data-click {data}>{content}</button>'
+
+
+def _toggle(data: str, pressed: bool, name: str, content: str = "") -> str:
+    return (
+        f'<button type="button" data-click {data} aria-pressed="{str(pressed).lower()}" '
+        f'aria-label="{escape(name)}">{content}</button>'
+    )
