@@ -1,0 +1,140 @@
+"""A vocabulary's entries as chips, and its make-up as two small charts."""
+
+from collections.abc import Sequence
+from html import escape
+
+import plotly.graph_objects as go
+
+from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
+from tokenviz.views.charts import figure, named_axis
+from tokenviz.views.palette import ACCENT, SERIES
+from tokenviz.views.tokens import chip
+from tokenviz.views.vocabulary.markup import counted, percent
+
+PAGE = 300  # entries drawn at once
+_MOST_SCRIPTS = 7
+_LONGEST = 16  # characters; longer entries share the last bar
+_HINT = "Point at a token for its id and bytes."
+
+ROLE_NOTES = {
+    Role.RARE: f"Used at most {RARE} times in the whole corpus, so a model could learn little "
+    "about them.",
+    Role.STEPPING_STONE: "A merge made each of these, and later merges used it all up. It stays, "
+    "since the longer tokens are built from it.",
+    Role.UNUSED: "The corpus never needs these. Most are there so that other text can be written.",
+}
+
+
+def sentence_html(name: str, index: Index, usages: Sequence[Usage] = ()) -> str:
+    total = len(index.pieces)
+    told = f"{escape(name)} has <b>{counted(total, 'entry', 'entries')}</b>"
+    if usages:
+        found = roles(usages)
+        stones = counted(found[Role.STEPPING_STONE], "is a stepping stone", "are stepping stones")
+        told += (
+            f". Its own corpus uses <b>{found[Role.RARE]:,}</b> of them only 1 to {RARE} times, "
+            f"and <b>{found[Role.UNUSED] + found[Role.STEPPING_STONE]:,}</b> never"
+        )
+        told += f"; of those, {stones}." if found[Role.STEPPING_STONE] else "."
+    else:
+        script, entries = next(iter(index.by_script.items()))
+        lengths = index.by_length
+        told += f". The largest group is {script}, with <b>{percent(entries / total)}</b>"
+        if lengths:
+            usual = counted(max(lengths, key=lengths.__getitem__), "character")
+            told += f", and the commonest length is <b>{usual}</b>"
+        told += "."
+    return f'<p class="tv-sentence">{told}</p>'
+
+
+def entries_html(
+    index: Index,
+    ids: Sequence[int],
+    usages: Sequence[Usage] = (),
+    *,
+    start: int = 0,
+    hint: str = _HINT,
+) -> str:
+    """One page of these entries, from the place `start`. Under each is its count, or else its id."""
+    shown = ids[start : start + PAGE]
+    if not shown:
+        return '<div class="tv-panel tv-entries"><p class="tv-note">No entry matches.</p></div>'
+    chips = "".join(_entry(index, token, usages) for token in shown)
+    extent = counted(len(ids), "entry", "entries")
+    if len(shown) < len(ids):
+        extent = f"Drawn: {start + 1:,} to {start + len(shown):,} of {extent}"
+    under = "its count in the corpus" if usages else "its id"
+    return (
+        f'<h2 class="tv-heading">{extent}, each over {under}</h2>'
+        f'<div class="tv-panel tv-entries"><div class="tv-chips">{chips}</div></div>'
+        f'<p class="tv-note tv-pointed" data-readout>{escape(hint)}</p>'
+    )
+
+
+def script_figure(index: Index, height: int = 220) -> go.Figure:
+    groups = list(index.by_script.items())
+    if len(groups) > _MOST_SCRIPTS:
+        kept, rest = groups[: _MOST_SCRIPTS - 1], groups[_MOST_SCRIPTS - 1 :]
+        groups = [*kept, (f"{len(rest)} others", sum(entries for _, entries in rest))]
+    counts = [entries for _, entries in groups]
+    bars = go.Bar(
+        x=counts,
+        y=list(range(len(groups))),
+        orientation="h",
+        marker_color=ACCENT,
+        text=[f"{entries:,}" for entries in counts],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    return figure(
+        bars,
+        height=height,
+        title=_title("Entries by script"),
+        yaxis=named_axis([name for name, _ in groups], downward=True),
+        xaxis={"showticklabels": False, "showgrid": False, "range": [0, max(counts) * 1.25]},
+    )
+
+
+def length_figure(index: Index, height: int = 200) -> go.Figure:
+    lengths = index.by_length
+    last = min(max(lengths, default=1), _LONGEST)
+    places = list(range(1, last + 1))
+    counts = [lengths.get(length, 0) for length in places[:-1]]
+    counts.append(sum(entries for length, entries in lengths.items() if length >= last))
+    names = [f"{length}{'+' * (length == _LONGEST)}" for length in places]
+    bars = go.Bar(
+        x=places,
+        y=counts,
+        marker_color=SERIES[2],
+        customdata=names,
+        hovertemplate="Length %{customdata}: %{y:,} entries<extra></extra>",
+    )
+    every = 3 if last > 10 else 1
+    return figure(
+        bars,
+        height=height,
+        title=_title("Entries by length in characters"),
+        xaxis={"tickvals": places[::every], "ticktext": names[::every], "showgrid": False},
+        yaxis={"nticks": 4},
+    )
+
+
+def _title(text: str) -> dict[str, object]:
+    return {"text": text, "font": {"size": 14}, "x": 0, "xref": "container"}
+
+
+def _entry(index: Index, token: int, usages: Sequence[Usage]) -> str:
+    piece = index.pieces[token]
+    facts = [piece.label, f"id {token}"]
+    if usages:
+        uses, role, step, grew_into, _ = usages[token]
+        facts.append(f"used {counted(uses, 'time')}")
+        facts += [f"made at step {step:,}"] if step else []
+        if role is Role.STEPPING_STONE:
+            facts.append(f"used up by {', '.join(index.pieces[i].label for i in grew_into[:5])}")
+    facts.append(f"bytes {piece.data[:16].hex(' ').upper()}{' …' * (len(piece.data) > 16)}")
+    tip = escape("\n".join(facts))
+    # A span of its own lets the arrow keys reach it, and says which entry was clicked.
+    more = f' data-span="{token} {token + 1}" title="{tip}"'
+    return chip(piece, usages[token].uses if usages else token, more=more)
