@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property, partial, reduce
+from itertools import chain, islice
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tokenviz.explain.why_not import Verdict
     from tokenviz.training.run import Origin
 
-_MOST_REMEMBERED = 200_000  # words and stretches whose ids are kept between calls
+_MOST_REMEMBERED = 200_000  # words whose ids are kept between calls
 _LONGEST_REMEMBERED = 100  # characters
 
 
@@ -70,6 +70,9 @@ class Tokenizer:
         """
         check_text(text)
         template = self.template if add_special_tokens else Template()
+        place = partial(self._place_text, text, template, match_special_tokens)
+        if self.pipeline.needs_spans:
+            return Encoding(text, [token.id for token in place().tokens], place)
         ids = list(template.before)
         for i, passage in enumerate(self.pipeline.passages(text, match_special_tokens)):
             if isinstance(passage, AddedToken):
@@ -77,7 +80,7 @@ class Tokenizer:
             else:
                 ids += self._passage_ids(passage, at_start=i == 0)
         ids += template.after
-        return Encoding(text, ids, partial(self._place_text, text, template, match_special_tokens))
+        return Encoding(text, ids, place)
 
     def decode(self, ids: Iterable[int], *, skip_special_tokens: bool = False) -> str:
         """Turn ids into text. Bytes that make no whole character become U+FFFD."""
@@ -123,7 +126,7 @@ class Tokenizer:
         """Follow a text through every stage. `str()` of the result tells the story."""
         return upward.explain(self, text, add_special_tokens, match_special_tokens)
 
-    def why_not(self, parts: Sequence[str]) -> "Verdict":
+    def why_not(self, parts: Sequence[str | bytes]) -> "Verdict":
         """Why the text that these parts spell isn't split into them."""
         return upward.why_not(self, parts)
 
@@ -157,32 +160,36 @@ class Tokenizer:
 
     def _passage_ids(self, passage: str, at_start: bool) -> list[int]:
         """Text repeats itself, so each distinct stretch and word is worked out once."""
-        first, *rest = self.pipeline.stretches(passage)
-        known = {stretch: self._stretch_ids(stretch, False) for stretch in set(rest)}
-        return [
-            *self._stretch_ids(first, at_start),
-            *chain.from_iterable(map(known.__getitem__, rest)),
-        ]
+        rest = self.pipeline.stretches(passage)
+        opening = self.pipeline.words(rest.pop(0), at_start)
+        words = {stretch: self.pipeline.words(stretch, False) for stretch in set(rest)}
+        ids_of = self._ids_of(set(opening).union(*words.values())).__getitem__
+        known = {
+            stretch: ids_of(some[0]) if len(some) == 1 else _joined(map(ids_of, some))
+            for stretch, some in words.items()
+        }
+        return _joined(chain(map(ids_of, opening), map(known.__getitem__, rest)))
 
-    def _stretch_ids(self, stretch: str, at_start: bool) -> list[int]:
+    def _ids_of(self, words: set[str]) -> dict[str, tuple[int, ...]]:
         remembered = self._remembered
-        ids: list[int] = []
-        for word in self.pipeline.words(stretch, at_start):
-            word_ids = remembered.get(word)
-            if word_ids is None:
-                word_ids = [cut[0] for cut in self.model.split(word) if cut[0] != DROPPED]
-                if len(remembered) < _MOST_REMEMBERED and len(word) <= _LONGEST_REMEMBERED:
-                    remembered[word] = word_ids
-            ids += word_ids
-        return ids
+        known = {word: remembered[word] for word in words if word in remembered}
+        new = self.model.encode_all(words.difference(known))
+        if len(remembered) < _MOST_REMEMBERED:
+            short = islice((w for w in new if len(w) <= _LONGEST_REMEMBERED), _MOST_REMEMBERED)
+            remembered.update({word: new[word] for word in short})
+        return known | new
 
     @cached_property
-    def _remembered(self) -> dict[str, list[int]]:
+    def _remembered(self) -> dict[str, tuple[int, ...]]:
         return {}
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         return f"<Tokenizer{name}: {self.model.name}, {self.vocab_size:,} entries>"
+
+
+def _joined(parts: Iterable[Sequence[int]]) -> list[int]:
+    return reduce(operator.iadd, parts, [])
 
 
 def _character_of_each_byte(word: str) -> Sequence[int]:

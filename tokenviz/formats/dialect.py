@@ -15,10 +15,26 @@ _SIGN = re.compile(
     re.DOTALL,
 )
 _SIGN_IN_SET = re.compile(_ESCAPE + r"|\[:\^?\w+:\]|\[\^?|&&|.", re.DOTALL)
-_SHARED_ESCAPE = re.compile(r"\\(?:[^a-zA-Z0]|[sSdDwWbBAKXrntfva]|[pP]\{\^?[\w ]+\}|u\w{4})")
+_SHARED_ESCAPE = re.compile(r"\\(?:[^a-zA-Z0]|[sSdDAKXrntfva]|[pP]\{\^?[\w ]+\}|u\w{4})")
+_OPENING = re.compile(r"\([^()]*")
 _SHARED_GROUP = re.compile(r"\(\?(?:<?[=!]|>|-?i?:|<\w+>)")
 
-_FROM_FILE = {
+# What \w holds differs by a few characters: ² and ½ there, the two joiners here.
+_THEIR_WORD = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}"
+_OUR_WORD = r"\w\u200c\u200d"
+
+
+def _word_signs(members: str) -> dict[str, str]:
+    word = f"[{members}]"
+    return {
+        r"\w": word,
+        r"\W": f"[^{members}]",
+        r"\b": f"(?:(?<={word})(?!{word})|(?<!{word})(?={word}))",
+        r"\B": f"(?:(?<={word})(?={word})|(?<!{word})(?!{word}))",
+    }
+
+
+_FROM_FILE = _word_signs(_THEIR_WORD + "²³¹¼½¾") | {
     "^": r"(?:\A|(?<=\n)(?!\Z))",
     "$": "(?m:$)",
     r"\Z": "$",
@@ -26,7 +42,14 @@ _FROM_FILE = {
     r"\h": "[0-9a-fA-F]",
     "(?m:": "(?s:",
 }
-_TO_FILE = {"^": r"\A", "$": r"\Z", r"\Z": r"\z", r"\z": r"\z", "(?s:": "(?m:"}
+_TO_FILE = _word_signs(_OUR_WORD) | {
+    "^": r"\A",
+    "$": r"\Z",
+    r"\Z": r"\z",
+    r"\z": r"\z",
+    "(?s:": "(?m:",
+}
+_SET_TO_FILE = {r"\w": _OUR_WORD, r"\W": f"[^{_OUR_WORD}]", "[": r"\[", "[^": r"\[^", "&&": "&"}
 _FLAGS_TO_FILE = {"(?i)": "(?i)", "(?s)": "(?m)", "(?u)": ""}
 
 
@@ -36,15 +59,16 @@ def from_file(pattern: str) -> str:
         if sign[0] == "{" and (sign[-1] == "+" or re.fullmatch(r"\{\d+\}\?", sign)):
             # \d{1,3}+ is a repeat of a repeat there, not a possessive one.
             written.append(f"(?:{_pop_atom(written)}{sign[:-1]}){sign[-1]}")
-        elif sign == "(?i)" and not written:
-            written.append(sign)
+        elif sign in ("(?i)", "(?m)") and not written:
+            written.append(sign.replace("m", "s"))
         else:
             written.append(_FROM_FILE.get(sign) or _sign_from_file(sign))
     patterns.compiled(translated := "".join(written))
     return translated
 
 
-def to_file(pattern: str) -> str:
+def to_file(pattern: str, *, strict_end: bool = False) -> str:
+    """With `strict_end`, $ doesn't match before a final line break: Rust's rule, not Python's."""
     written: list[str] = []
     for sign in _signs(pattern, _set_to_file):
         if sign[0] == "{" and sign[-1] == "+":
@@ -53,6 +77,8 @@ def to_file(pattern: str) -> str:
             written.append(sign[:-1])
         elif sign in _FLAGS_TO_FILE and not written:
             written.append(_FLAGS_TO_FILE[sign])
+        elif sign == "$" and strict_end:
+            written.append(r"\z")
         elif sign == "{":  # may open a fuzzy match
             raise _refusal(sign)
         else:
@@ -76,11 +102,12 @@ def _set_from_file(pattern: str, at: int) -> tuple[str, int]:
     while (match := _SIGN_IN_SET.match(pattern, at)) and match[0] != "]":
         sign, at = match[0], match.end()
         if sign == "[":  # a set within a set adds its members
-            sign, at = _set_from_file(pattern, at)
-            sign = re.sub(r"^-|(?<!\\)-$", r"\\-", sign)
+            inner, at = _set_from_file(pattern, at)
+            members += re.sub(r"^-|(?<!\\)-$", r"\\-", inner)
         elif sign == "&&" or sign[0] == "[":
             raise _refusal(sign)
-        members += _sign_from_file(sign)
+        else:
+            members += _THEIR_WORD if sign == r"\w" else _sign_from_file(sign)
     if not match:
         raise _refusal("[")
     return members, at + 1
@@ -92,7 +119,7 @@ def _set_to_file(pattern: str, at: int) -> tuple[str, int]:
         sign, at = match[0], match.end()
         if sign.startswith("[:"):
             raise _refusal(sign)
-        members += re.escape(sign) if sign in ("[", "[^", "&&") else _sign_to_file(sign)
+        members += _SET_TO_FILE.get(sign) or _sign_to_file(sign)
     return members, at + 1
 
 
@@ -123,7 +150,7 @@ def _pop_atom(written: list[str]) -> str:
     atom, depth = "", 0
     while written and (depth or not atom):
         sign = written.pop()
-        depth += (sign == ")") - (sign[:1] == "(" and not sign.endswith(")") and depth > 0)
+        depth += (sign == ")") - bool(_OPENING.fullmatch(sign))
         atom = sign + atom
     return atom
 

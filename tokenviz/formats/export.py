@@ -71,7 +71,7 @@ def _note(tokenizer: Tokenizer) -> Json:
     special = tokenizer.model.ids_of_kind(Kind.SPECIAL).values()
     note = {
         "markers_are_text": not reads_markers and not tokenizer.model.lookalikes,
-        "patterns": [p for p in own if dialect.from_file(dialect.to_file(p)) != p],
+        "patterns": [p for p in own if dialect.to_file(p) != p],
         "control_tokens": [token_id for token_id in special if token_id not in typed],
     }
     return {key: content for key, content in note.items() if content}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tokenviz.errors import FormatError
-from tokenviz.formats import dialect, json_rules, word_end
+from tokenviz.formats import dialect, json_rules, version_two, word_end
 from tokenviz.formats.checks import Json, in_id_order, part, unsupported, value
 from tokenviz.formats.json_rules import Rules, flatten
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
@@ -25,9 +25,12 @@ ADDED_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 
 
 def read(document: Json) -> Tokenizer:
+    if document.get("version") == "2.0":
+        with part("list of rules"):
+            document = version_two.as_version_one(document)
     if document.get("version", "1.0") != "1.0":
         raise unsupported("tokenizer.json version", document["version"])
-    with part("'tokenviz' note"):
+    with part("model"):
         note = value(document["model"], "tokenviz", dict, {})
         markers_are_text = value(note, "markers_are_text", bool, False)
         own_patterns = {dialect.to_file(p): p for p in value(note, "patterns", list, [])}
@@ -211,7 +214,7 @@ class _Vocabulary:
 
     def _rules(self, merges: list[Any]) -> dict[tuple[int, int], Rule]:
         ids = self._ids
-        pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
+        pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
         try:
             return {(ids[a], ids[b]): (rank, ids[a + b]) for rank, (a, b) in enumerate(pairs)}
         except KeyError as error:

@@ -27,13 +27,20 @@ class Model(ABC):
     @abstractmethod
     def split(self, word: str) -> list[Cut]: ...
 
+    def encode(self, word: str) -> tuple[int, ...]:
+        """The ids of `split`."""
+        return tuple([cut[0] for cut in self.split(word) if cut[0] != DROPPED])
+
+    def encode_all(self, words: Iterable[str]) -> dict[str, tuple[int, ...]]:
+        return {word: self.encode(word) for word in words}
+
     @cached_property
     def ids(self) -> dict[Piece, int]:
         return dict(zip(self.pieces, range(len(self.pieces)), strict=True))
 
     @cached_property
     def unknown_id(self) -> int | None:
-        return next((i for i, piece in enumerate(self.pieces) if piece.kind is Kind.UNKNOWN), None)
+        return next(iter(self.ids_of_kind(Kind.UNKNOWN).values()), None)
 
     def ids_of_kind(self, wanted: Kind) -> dict[bytes, int]:
         return {data: i for i, (data, kind) in enumerate(self.pieces) if kind is wanted}
@@ -41,14 +48,16 @@ class Model(ABC):
     @cached_property
     def _plain_ids(self) -> dict[bytes, int]:
         """The entries that text can match, at the start of a word at least."""
-        return self.ids_of_kind(Kind.PLAIN) | dict(self.lookalikes)
+        ids = self.ids_of_kind(Kind.PLAIN)
+        ids.update(self.lookalikes)
+        return ids
 
     @cached_property
     def _fallback_ids(self) -> dict[bytes, int]:
         return self.ids_of_kind(Kind.FALLBACK)
 
     def _spell_unknown(self, data: bytes, start: int) -> list[Cut]:
-        """For text with no entry: its bytes if we have them, else the unknown token, else nothing."""
+        """Text with no entry becomes its bytes, or else the unknown token, or else nothing."""
         ids = [self._fallback_ids.get(bytes([byte]), DROPPED) for byte in data]
         if ids and DROPPED not in ids:
             return [(byte_id, at, at + 1) for at, byte_id in enumerate(ids, start)]
@@ -70,5 +79,7 @@ class Model(ABC):
 
 def byte_offsets(word: str) -> list[int]:
     """Where each character starts, then the end: byte_offsets("né") == [0, 1, 3]."""
+    if word.isascii():
+        return list(range(len(word) + 1))
     data = word.encode()
     return [at for at, byte in enumerate(data) if byte & 0xC0 != 0x80] + [len(data)]

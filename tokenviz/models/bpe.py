@@ -3,11 +3,14 @@
 That is not longest match: with the merges b+c then a+b, "abc" is "a bc".
 """
 
+import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
@@ -16,6 +19,10 @@ from tokenviz.tokens import Kind
 # (rank, the id that it makes)
 Rule = tuple[int, int]
 _GONE = -2
+_NO_RULE = (sys.maxsize, _GONE)
+_RANK = itemgetter(0)
+_LONGEST_SCANNED = 64
+_BEFORE_SPACE = re.compile(rb"(?<=[^ ])(?= )")
 
 
 class Join(NamedTuple):
@@ -56,7 +63,44 @@ class BPE(Model):
             data = word.encode()
             if data in self._plain_ids:
                 return [(self._plain_ids[data], 0, len(data))]
+        if len(word) > _LONGEST_SCANNED and joins is None and not skip and self._stops_at_spaces:
+            return self._split_at_spaces(word.encode())
         return self.merge_bytes(word.encode(), joins, skip)
+
+    def _split_at_spaces(self, data: bytes) -> list[Cut]:
+        """Llama and Mistral get a whole text as one word, though no merge of theirs joins two."""
+        stretches = _BEFORE_SPACE.split(data)
+        known = {stretch: self.merge_bytes(stretch) for stretch in set(stretches)}
+        return [
+            (token, offset + start, offset + end)
+            for stretch, offset in zip(
+                stretches, accumulate(map(len, stretches), initial=0), strict=False
+            )
+            for token, start, end in known[stretch]
+        ]
+
+    def encode(self, word: str) -> tuple[int, ...]:
+        """The ids of `split`. For a short word, scanning a list of rules beats keeping a heap."""
+        data = word.encode()
+        if self.whole_word_first and data in self._plain_ids:
+            return (self._plain_ids[data],)
+        if len(data) > _LONGEST_SCANNED:
+            return super().encode(word)
+        if self._byte_ids:
+            ids = list(map(self._byte_ids.__getitem__, data))
+        else:
+            ids = [cut[0] for cut in self._symbols(data) if cut[0] != DROPPED]
+        rule_for = self.rule_for
+        rules = [rule_for(pair) or _NO_RULE for pair in pairwise(ids)]
+        while rules and (best := min(rules, key=_RANK)) is not _NO_RULE:
+            at = rules.index(best)
+            ids[at] = token = best[1]
+            del ids[at + 1], rules[at]
+            if at:
+                rules[at - 1] = rule_for((ids[at - 1], token)) or _NO_RULE
+            if at < len(rules):
+                rules[at] = rule_for((token, ids[at + 1])) or _NO_RULE
+        return tuple(ids)
 
     def merge_bytes(
         self, data: bytes, joins: list[Join] | None = None, skip: Callable[[], bool] | None = None
@@ -143,6 +187,18 @@ class BPE(Model):
             if previous >= 0 and (rule := rule_for(pair := (ids[previous], token))):
                 heappush(queue, (rule[0], previous, rule[1], pair))
         return [cut for cut in zip(ids, starts, ends, strict=True) if cut[0] != _GONE]
+
+    @cached_property
+    def _stops_at_spaces(self) -> bool:
+        drops_nothing = self.unknown_id is not None or bool(self._byte_ids)
+        plain = drops_nothing and not self.word_end and b" " in self._plain_ids
+        return plain and not any(b" " in piece.data.lstrip(b" ") for piece in self.pieces)
+
+    @cached_property
+    def _byte_ids(self) -> list[int]:
+        """Each byte's id, if a word's symbols are simply its bytes."""
+        ids = [self._plain_ids.get(bytes([byte]), DROPPED) for byte in range(256)]
+        return ids if self.base == "bytes" and not self.word_end and DROPPED not in ids else []
 
     @cached_property
     def _word_end_ids(self) -> dict[bytes, int]:

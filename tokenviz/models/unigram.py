@@ -5,12 +5,15 @@ import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
-from tokenviz.tokens import Kind
 
 # (id, start, end, log probability). A character that has no piece gets the id DROPPED.
 Edge = tuple[int, int, int, float]
+# (offset, the best score up to it, that path as nested pairs of last id and the rest)
+_Place = tuple[int, float, Any]
 
 UNKNOWN_PENALTY = 10.0
 _FLOAT32 = struct.Struct("f")
@@ -24,6 +27,41 @@ class Unigram(Model):
 
     def split(self, word: str) -> list[Cut]:
         return self.spell(word, self.best_path(self.lattice(word)))
+
+    def encode_all(self, words: Iterable[str]) -> dict[str, tuple[int, ...]]:
+        """The same Viterbi, with no lattice built. Words that start alike share that much work."""
+        if self.single_precision:
+            return super().encode_all(words)
+        found: dict[str, tuple[int, ...]] = {}
+        places: list[_Place] = [(0, 0.0, None)]
+        for previous, word in pairwise(["", *sorted(words)]):
+            shared = 0
+            for theirs, ours in zip(previous, word, strict=False):
+                if theirs != ours:
+                    break
+                shared += 1
+            del places[shared + 1 :]
+            found[word] = self._extend(places, word) or self.encode(word)
+        return found
+
+    def _extend(self, places: list[_Place], word: str) -> tuple[int, ...] | None:
+        """Carry on to the word's end, and give its ids; or stop at a character with no piece."""
+        look_up, scores, longest = self._plain_ids.get, self.scores, self._longest
+        data = word.encode()
+        for end in byte_offsets(word)[len(places) :]:
+            best, path = -math.inf, None
+            for start, so_far, earlier in places[-longest:]:
+                piece = look_up(data[start:end])
+                if piece is not None and (total := so_far + scores[piece]) > best:
+                    best, path = total, (piece, earlier)
+            if piece is None or path is None:
+                return None
+            places.append((end, best, path))
+        ids, path = [], places[-1][2]
+        while path:
+            last, path = path
+            ids.append(last)
+        return tuple(ids[::-1])
 
     def lattice(self, word: str) -> Iterator[Edge]:
         """Every piece that occurs in the word, ordered by start and then by end."""
@@ -55,7 +93,7 @@ class Unigram(Model):
         return path[::-1]
 
     def spell(self, word: str, path: Iterable[Edge]) -> list[Cut]:
-        """A path as tokens: characters with no piece fall back on bytes, or on the unknown token."""
+        """A path as tokens. Characters with no piece become bytes, or the unknown token."""
         cuts = [edge[:3] for edge in path]
         if all(cut[0] != DROPPED for cut in cuts):
             return cuts

@@ -32,7 +32,9 @@ class WordPiece(Model):
         at = 0
         while at < len(word):
             known = self._continuations if at else self._plain_ids
-            for stop in range(len(word), at, -1):
+            # Longer tries are bound to fail, and are made only to be shown.
+            reach = len(word) if attempts is not None else min(len(word), at + self._longest)
+            for stop in range(reach, at, -1):
                 start, end = bounds[at], bounds[stop]
                 token = known.get(data[start:end])
                 if attempts is not None:
@@ -48,3 +50,7 @@ class WordPiece(Model):
     @cached_property
     def _continuations(self) -> dict[bytes, int]:
         return self.ids_of_kind(Kind.CONTINUATION)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, [*self._plain_ids, *self._continuations]), default=0)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import regex
 
 from tokenviz.text.normalizers import Normalizer, UnicodeForm
+from tokenviz.text.unicode_versions import ACCENTS_OF_9, AFTER_9, FORMATS_AFTER_8
 
-_INVISIBLE = regex.compile(r"(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\ufffd]")
+_INVISIBLE = regex.compile(rf"[\p{{Cc}}\p{{Cf}}\p{{Co}}\ufffd](?<![\t\n\r{FORMATS_AFTER_8}])")
 _ODD_SPACE = regex.compile(r"[^\S ]")
 _IDEOGRAPH = regex.compile(
     r"[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\U0002b81f"
     r"\U0002b920-\U0002ceaf\U0002f800-\U0002fa1f]"
 )
-_ACCENT = regex.compile(r"\p{Mn}+")
+_ACCENT = regex.compile(rf"[\p{{Mn}}\u1734\U0001171e](?<![{ACCENTS_OF_9}{AFTER_9}])")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tokenviz.text.normalizers import Normalizer
 _DESCRIPTION = "SentencePiece's clean-up (mostly Unicode NFKC)"
 _GRAPHEME = regex.compile(r"\X")
 # No grapheme holds two printable ASCII characters in a row, so text can be cut between them.
-_UNUSUAL = re.compile(r"[ -~]?[^ -~]+(?:[ -~][^ -~]+)*[ -~]?")
+_UNUSUAL = re.compile(r"([^ -~](?:[ -~]?[^ -~])*[ -~]?)")
 _PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
 _MOST_REMEMBERED = 50_000
 _LONGEST_RULE = 128  # characters; a damaged trie may loop
@@ -68,9 +68,14 @@ class Precompiled(Normalizer):
         return CharacterMap(self.table)
 
     def apply(self, text: str) -> str:
-        if self._keeps_ascii:
-            return _UNUSUAL.sub(lambda match: self._rewrite(match[0]), text)
-        return self._rewrite(text)
+        if not self._keeps_ascii:
+            return self._rewrite(text)
+        parts = _UNUSUAL.split(text)
+        for i in range(1, len(parts), 2):  # a mark may belong to the plain letter before it
+            parts[i - 1], parts[i] = parts[i - 1][:-1], parts[i - 1][-1:] + parts[i]
+        rewritten = {part: self._rewrite(part) for part in set(parts[1::2])}
+        parts[1::2] = map(rewritten.__getitem__, parts[1::2])
+        return "".join(parts)
 
     def _rewrite(self, text: str) -> str:
         return "".join(map(self._rewrite_grapheme, _GRAPHEME.findall(text)))

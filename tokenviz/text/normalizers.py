@@ -10,12 +10,16 @@ import regex
 
 from tokenviz.text.aligned import Aligned, Edit
 from tokenviz.text.patterns import match_spans
+from tokenviz.text.unicode_versions import AFTER_9, NEW_CAPITALS, any_of
 
 # Unicode's White_Space. Python's own idea of it also has U+001C to U+001F.
 SPACES = (
     "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000"
 )
+_TOO_NEW = any_of(AFTER_9)
+_NEW_CAPITAL = any_of("".join(map(chr, sorted(NEW_CAPITALS))))
+_MARK = regex.compile(rf"[\p{{M}}\u1cf2\u1cf3](?<![{AFTER_9}])")
 _GRAPHEME = regex.compile(r"\X")
 _LONGEST_RUN = 8  # graphemes that one rewrite may join, as NFKC joins Korean letters
 
@@ -73,7 +77,11 @@ class UnicodeForm(Normalizer):
         return f"Unicode {self.form}"
 
     def apply(self, text: str) -> str:
-        return unicodedata.normalize(self.form, text)
+        if text.isascii():
+            return text
+        parts = _TOO_NEW.split(text)
+        parts[::2] = [unicodedata.normalize(self.form, part) for part in parts[::2]]
+        return "".join(parts)
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,8 @@ class Lowercase(Normalizer):
 
     def apply(self, text: str) -> str:
         # Tokenizers lowercase a character at a time, so a final Σ doesn't become ς.
-        return text.replace("Σ", "σ").lower()
+        lower = text.replace("Σ", "σ").lower()
+        return lower.translate(NEW_CAPITALS) if _NEW_CAPITAL.search(lower) else lower
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class StripAccents(Normalizer):
     description = "strip accents"
 
     def apply(self, text: str) -> str:
-        return text if text.isascii() else regex.sub(r"\p{M}+", "", text)
+        return text if text.isascii() else _MARK.sub("", text)
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ class Replace(Normalizer):
 
     def apply(self, text: str) -> str:
         if not self.is_pattern:
-            return text.replace(self.old, self.new)
+            return text and text.replace(self.old, self.new)
         bounds = [0, *(edge for span in match_spans(self.old, text) for edge in span), len(text)]
         kept = zip(bounds[::2], bounds[1::2], strict=True)
         return self.new.join(text[start:end] for start, end in kept) if text else text

@@ -1,11 +1,14 @@
 """The patterns that cut text into pre-tokens, and a guard for running anyone else's."""
 
+import math
+import time
 from functools import lru_cache
 
 import regex
 
 from tokenviz import limits
 from tokenviz.errors import InputError, LimitError
+from tokenviz.text.unicode_versions import AFTER_16, PUNCTUATION_AFTER_8, any_of
 from tokenviz.tokens import Span
 
 GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -44,28 +47,74 @@ PHRASES = (
 )
 
 WHITESPACE = r"\s+"
+DIGIT = r"\p{N}"
+PUNCTUATION = rf"[\p{{P}}!-/:-@\[-`{{-~\u166d\U000111c9](?<![{PUNCTUATION_AFTER_8}])"
 
 # No match of these holds a space that follows a visible character.
 STOP_AT_SPACES = frozenset({GPT2, GPT4, MARKS, O200K, _TEKKEN, _QWEN})
-_OUR_OWN = STOP_AT_SPACES | {CL100K, PHRASES, WHITESPACE}
+_OUR_OWN = STOP_AT_SPACES | {CL100K, PHRASES, WHITESPACE, DIGIT, PUNCTUATION}
+
+_TOO_NEW = any_of(AFTER_16)
+_UNASSIGNED = "\u0378"
+_MOST_REPEATS = 100_000
 
 
 @lru_cache(maxsize=256)
 def compiled(pattern: str) -> "regex.Pattern[str]":
+    # `regex` writes out a counted repeat in full, so a{9999999999} would fill the memory.
+    if _unrolled_size(pattern) > _MOST_REPEATS:
+        raise LimitError(f"The pattern is too large: it repeats over {_MOST_REPEATS:,} times.")
     try:
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
         raise InputError(f"The pattern isn't a valid regular expression: {error}.") from None
 
 
+def _unrolled_size(pattern: str) -> int:
+    """An upper bound: the least counts multiplied, as if every repeat were inside the others."""
+    counts = regex.findall(r"(?<!\\[xpPN])\{([0-9]{1,20})[0-9]*,?[0-9]*\}", pattern)
+    return math.prod(max(int(count), 1) for count in counts)
+
+
+def find_words(pattern: str, text: str) -> list[str]:
+    """The matches of one of our own patterns."""
+    if text.isascii() or not _TOO_NEW.search(text):
+        return compiled(pattern).findall(text, concurrent=False)
+    return [text[start:end] for start, end in match_spans(pattern, text)]
+
+
 def match_spans(pattern: str, text: str) -> list[Span]:
     """Where the pattern matches. Any pattern but ours may backtrack for ever, so it is timed."""
+    if not text.isascii():
+        text = _TOO_NEW.sub(_UNASSIGNED, text)
     seconds = limits.PATTERN_SECONDS * (1 + len(text) / 1e6)
     timeout = None if pattern in _OUR_OWN else seconds
     try:
-        return [match.span() for match in compiled(pattern).finditer(text, timeout=timeout)]
-    except TimeoutError:
+        spans = [match.span() for match in compiled(pattern).finditer(text, timeout=timeout)]
+        if pattern not in _OUR_OWN and any(start >= end for start, end in spans):
+            return _spans_with_empty_matches(compiled(pattern), text, seconds)
+    except (TimeoutError, MemoryError):
         raise LimitError(
             f"The pattern was stopped after {seconds:.0f} seconds; "
             "a repeat inside a repeat, such as (a+)+, can take for ever."
         ) from None
+    return spans
+
+
+def _spans_with_empty_matches(
+    pattern: "regex.Pattern[str]", text: str, seconds: float
+) -> list[Span]:
+    """Unlike Python, tokenizers pass over an empty match that touches the match before it."""
+    spans: list[Span] = []
+    at, deadline = 0, time.process_time() + seconds
+    while at <= len(text):
+        match = pattern.search(text, at, timeout=max(deadline - time.process_time(), 1e-6))
+        if not match:
+            break
+        start, end = max(match.start(), at), max(match.end(), at)
+        if start >= end and spans and spans[-1][1] == end:
+            at += 1
+        else:
+            spans.append((min(start, end), end))
+            at = end
+    return spans

@@ -1,14 +1,14 @@
 """Everything before the model: find added tokens, normalize, and cut into words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from tokenviz.text.aligned import Aligned
 from tokenviz.text.normalizers import Normalizer
-from tokenviz.text.pre_tokenizers import PreTokenizer, stretches
+from tokenviz.text.pre_tokenizers import Metaspace, PreTokenizer, stretches
 from tokenviz.text.special import AddedToken, Finder
 
 
@@ -56,14 +56,18 @@ class Pipeline:
         return [passage]
 
     def words(self, passage: str, at_start: bool = True) -> list[str]:
-        words = [passage]
-        for rule in self.pre_tokenizers:
-            words = [
-                part
-                for i, word in enumerate(words)
-                for part in rule.split(word, at_start and i == 0)
-            ]
+        if not self.pre_tokenizers:
+            return [passage]
+        words = self.pre_tokenizers[0].split(passage, at_start)
+        for rule in self.pre_tokenizers[1:]:
+            words = [part for word in words for part in rule.split(word, False)]
         return words
+
+    @cached_property
+    def needs_spans(self) -> bool:
+        """Whether only `stages` can tell which word was typed first, and gets a leading space."""
+        later = self.pre_tokenizers if self.normalizers else self.pre_tokenizers[1:]
+        return any(isinstance(rule, Metaspace) and rule.prepend == "first" for rule in later)
 
     def count_words(self, text: str) -> dict[str, int]:
         """How often each word occurs, in the order first met, with added tokens cut out."""
@@ -90,13 +94,7 @@ class Pipeline:
             segments = _find(self._normalized_finder, segments, match_special)
             yield Stage(None, segments)
         for rule in self.pre_tokenizers:
-            segments = [
-                part
-                for i, segment in enumerate(segments)
-                for part in (
-                    [segment] if segment.added else map(Segment, rule.align(segment.text, i == 0))
-                )
-            ]
+            segments = [part for segment in segments for part in _cut(rule, segment)]
             yield Stage(rule, segments)
 
     @cached_property
@@ -109,6 +107,12 @@ class Pipeline:
         for rule in self.normalizers:
             tokens = {rule.apply_to_token(text): token for text, token in tokens.items()}
         return Finder(tokens)
+
+
+def _cut(rule: PreTokenizer, segment: Segment) -> Iterable[Segment]:
+    if segment.added:
+        return [segment]
+    return map(Segment, rule.align(segment.text, at_start=segment.text.starts[0] == 0))
 
 
 def _find(finder: Finder, segments: list[Segment], match_special: bool) -> list[Segment]:

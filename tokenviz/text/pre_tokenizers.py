@@ -1,8 +1,8 @@
 """Pre-tokenizers cut text into words. No token ever crosses one of their cuts."""
 
-import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Literal
 
@@ -10,12 +10,20 @@ from tokenviz.errors import InputError
 from tokenviz.labels import label
 from tokenviz.text import patterns
 from tokenviz.text.aligned import Aligned
+from tokenviz.text.normalizers import SPACES
 
 # What becomes of a match. The first five are tokenizer.json's; tiktoken keeps matches alone.
 Behavior = Literal[
     "isolated", "removed", "merged_with_previous", "merged_with_next", "contiguous", "matches_only"
 ]
-_SPACE_AFTER_WORD = re.compile(r" (?<=\S )")
+_WORD_PATTERNS = {
+    (patterns.WHITESPACE, "removed"): r"\S+",
+    (patterns.DIGIT, "isolated"): r"\p{N}|\P{N}+",
+    (patterns.PUNCTUATION, "isolated"): (
+        rf"(?:[a-zA-Z0-9]+|(?!{patterns.PUNCTUATION})(?s:.))+|(?s:.)"
+    ),
+}
+_CUT = "\ud800"  # half of a surrogate pair, which no text can hold
 
 
 class PreTokenizer(ABC):
@@ -40,8 +48,10 @@ class PreTokenizer(ABC):
 
 def stretches(text: str) -> list[str]:
     """stretches("a  b c") == ["a", "  b", " c"]. Most repeat, so each needs splitting only once."""
-    first, *rest = _SPACE_AFTER_WORD.split(text)
-    return [first, *map(" ".__add__, rest)]
+    marked = text.replace(" ", _CUT + " ").removeprefix(_CUT)
+    for space in filter(text.__contains__, SPACES):
+        marked = marked.replace(space + _CUT, space)
+    return marked.split(_CUT)
 
 
 def _locate(words: list[str], text: Aligned) -> list[Aligned]:
@@ -67,15 +77,24 @@ class Split(PreTokenizer):
     def description(self) -> str:
         return self.name or "the tokenizer's own pattern"
 
-    @property
+    @cached_property
     def stops_at_spaces(self) -> bool:
-        keeps_matches = self.behavior in ("isolated", "matches_only")
-        plain = not self.invert and not self.marker
-        return self.pattern in patterns.STOP_AT_SPACES and keeps_matches and plain
+        return bool(self._word_pattern) and (
+            self == WHITESPACE or self.pattern in patterns.STOP_AT_SPACES
+        )
+
+    @cached_property
+    def _word_pattern(self) -> str:
+        """A pattern whose matches are the words themselves, where we know one: it is quicker."""
+        if self.invert or self.marker:
+            return ""
+        if self.pattern in patterns.STOP_AT_SPACES:  # these match every character
+            return self.pattern if self.behavior in ("isolated", "matches_only") else ""
+        return _WORD_PATTERNS.get((self.pattern, self.behavior), "")
 
     def split(self, text: str, at_start: bool = True) -> list[str]:
-        if self.stops_at_spaces:  # these patterns match every character
-            return patterns.compiled(self.pattern).findall(text)
+        if self._word_pattern:
+            return patterns.find_words(self._word_pattern, text)
         return [text[start:end] for start, end in self._spans(text)]
 
     def align(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
@@ -142,7 +161,7 @@ class Metaspace(PreTokenizer):
         prepends = self.prepend == "always" or (self.prepend == "first" and at_start)
         if prepends and not text.startswith(" "):
             text = " " + text
-        if not self.cut:
+        if not self.cut or text.find(" ", 1) < 0:
             return [text]
         first, *rest = text.split(" ")
         words = [" " + word for word in rest]
@@ -157,8 +176,8 @@ class Metaspace(PreTokenizer):
 
 
 WHITESPACE = Split(patterns.WHITESPACE, "removed", name="the split at whitespace")
-PUNCTUATION = Split(r"[\p{P}!-/:-@\[-`{-~]", name="the split at punctuation")
-DIGITS = Split(r"\p{N}", name="the split at each digit")
+PUNCTUATION = Split(patterns.PUNCTUATION, name="the split at punctuation")
+DIGITS = Split(patterns.DIGIT, name="the split at each digit")
 PHRASES = Split(patterns.PHRASES, name="the split into runs of words")
 
 PRE_TOKENIZERS: dict[str, tuple[PreTokenizer, ...]] = {
