@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tokenviz.analysis.languages import Comparison
     from tokenviz.explain.evidence import Evidence
     from tokenviz.explain.explanation import Explanation
     from tokenviz.explain.findings import Finding
@@ -103,3 +104,21 @@ def encoding_html(encoding: "Encoding") -> str:
     from tokenviz.views.tokens import encoding_html
 
     return encoding_html(encoding)
+
+
+def vectors_html(result: object) -> str:
+    from tokenviz.views.vectors import notebook_html
+
+    return notebook_html(result)
+
+
+def comparison_html(comparison: "Comparison") -> str:
+    from tokenviz.views.languages import comparison_html
+
+    return comparison_html(comparison)
+
+
+def show_comparison(comparison: "Comparison | pd.DataFrame") -> None:
+    from tokenviz.views.languages import show
+
+    show(comparison)

@@ -1,0 +1,75 @@
+"""One language up close: its premium as three factors, and one passage beside the reference's."""
+
+import math
+from html import escape
+
+from tokenviz.analysis.languages import Comparison, Measure
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.views.glossary import term
+from tokenviz.views.tokens import reading_html
+
+_MOST = 1200  # tokens drawn of a passage
+
+
+def factors_html(comparison: Comparison, measure: Measure) -> str:
+    base = comparison.by_tokenizer[measure.tokenizer][comparison.reference]
+    if math.isnan(measure.premium):
+        return _lost_html(measure, base)
+    both = (measure, base)
+    boxes = (
+        _factor(measure.characters_factor, "characters used", [f"{m.characters:,}" for m in both]),
+        "<i>×</i>",
+        _factor(
+            measure.bytes_per_character_factor,
+            f"{term('byte', 'bytes')} a character",
+            [f"{m.bytes / m.characters:.2f}" for m in both],
+        ),
+        "<i>×</i>",
+        _factor(
+            measure.tokens_per_byte_factor,
+            "tokens a byte",
+            [f"{m.tokens / m.bytes:.2f}" for m in both],
+        ),
+        "<i>=</i>",
+        _factor(measure.premium, term("premium"), [f"{m.tokens:,}" for m in both]),
+    )
+    return (
+        f'<div class="tv-factors">{"".join(boxes)}</div><p class="tv-note">The translation sets '
+        "the first factor and UTF-8 the second. Only the third is the tokenizer's doing.</p>"
+    )
+
+
+def _factor(factor: float, name: str, amounts: list[str]) -> str:
+    ratio = " ÷ ".join(amounts)
+    return (
+        f'<div class="tv-factor"><b>{factor:.2f}</b><span>{name}</span><small>{ratio}</small></div>'
+    )
+
+
+def _lost_html(measure: Measure, base: Measure) -> str:
+    gone = measure if measure.lost else base
+    looks = ""
+    if measure.lost and not base.lost:
+        looks = f" It seems to take {measure.apparent_premium:.2f} times the reference's tokens."
+    return (
+        f'<p class="tv-lost-box"><b>✗ {term("lost text", "Lost text")}.</b> '
+        f"{escape(gone.tokenizer)} can't spell {gone.unknown_share:.0%} of the characters of "
+        f"<bdi>{escape(gone.language_name)}</bdi>.{looks} No model can read what is gone, so "
+        "there is no premium to give.</p>"
+    )
+
+
+def passages_html(comparison: Comparison, tokenizer: Tokenizer, language: str, place: int) -> str:
+    """The passage at this place, in the reference language and in `language`, both coloured."""
+    texts, panels = comparison.texts, []
+    for key in dict.fromkeys((comparison.reference, language)):
+        encoding = tokenizer.encode(texts.passages[key][place], match_special_tokens=False)
+        body = reading_html(encoding.text, encoding.tokens, dropped=encoding.dropped, most=_MOST)
+        counts = f"{len(encoding):,} token{'s' * (len(encoding) != 1)}"
+        if lost := encoding.lost_characters:
+            counts += f", {lost:,} of {len(encoding.text):,} characters lost"
+        panels.append(
+            f'<section class="tv-panel" data-group><h2 class="tv-heading">'
+            f"<bdi>{escape(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
+        )
+    return f'<div class="tv-passages">{"".join(panels)}</div>'

@@ -1,0 +1,98 @@
+"""A comparison's figures and bills, as rows of text and as HTML tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from tokenviz.analysis.cost import Usage, cost
+from tokenviz.analysis.languages import Comparison, Measure
+from tokenviz.views.languages import wording
+from tokenviz.views.languages.wording import METRICS, written
+
+COLUMNS = (
+    *("Language", "Tokens", "Premium", "95% interval"),
+    *(METRICS[key].title for key in ("characters_per_token", "bytes_per_token", "partial_share")),
+    "Characters lost",
+)
+
+
+def cells(measure: Measure) -> list[str]:
+    """A row under `COLUMNS`."""
+    share = measure.unknown_share
+    return [
+        wording.language_label(measure),
+        f"{measure.tokens:,}",
+        "lost text" if measure.lost else written(measure, "premium"),
+        wording.interval(measure),
+        written(measure, "characters_per_token"),
+        written(measure, "bytes_per_token"),
+        written(measure, "partial_share"),
+        "none" if not share else "under 0.1%" if share < 0.001 else f"{share:.1%}",
+    ]
+
+
+def figures_html(comparison: Comparison) -> str:
+    """A table for each tokenizer."""
+    return "".join(
+        _table(
+            f"{name} on {wording.extent(comparison)} ({wording.gini_label(comparison, name)})",
+            COLUMNS,
+            ((one, list(map(escape, cells(one)))) for one in comparison.ranked(name)),
+        )
+        for name in comparison.by_tokenizer
+    )
+
+
+def costs_html(comparison: Comparison, chosen: Measure, usage: Usage) -> str:
+    """Each language's bill with the chosen tokenizer, and how much of the document fits."""
+    ranked = comparison.ranked(chosen.tokenizer)
+    most = max((one.tokens for one in ranked if not one.lost), default=1)
+
+    def row(measure: Measure) -> list[str]:
+        name, own = escape(wording.language_label(measure)), cost(measure, usage)
+        if measure.lost:
+            return [name, wording.lost_label(measure), wording.NOTHING]
+        return [
+            name,
+            _meter(wording.bill(own), measure.tokens / most),
+            _meter(wording.fit(own), min(own.documents_in_context, 1)),
+        ]
+
+    caption = f"With {chosen.tokenizer}; a document is these {wording.extent(comparison)}"
+    columns = ("Language", "Bill a day", "How much of a document fits")
+    table = _table(caption, columns, ((one, row(one)) for one in ranked))
+    return f'{_cost_sentence(comparison, chosen, usage)}<div class="tv-costs">{table}</div>'
+
+
+def _cost_sentence(comparison: Comparison, chosen: Measure, usage: Usage) -> str:
+    base = comparison.by_tokenizer[chosen.tokenizer][comparison.reference]
+    if math.isnan(chosen.premium) or chosen.language == base.language:
+        return ""
+    own, usual = cost(chosen, usage), cost(base, usage)
+    name, base_name = (f"<bdi>{escape(one.language_name)}</bdi>" for one in (chosen, base))
+    own_fit, usual_fit = (wording.fit(one).partition(",")[0] for one in (own, usual))
+    return (
+        f'<p class="tv-sentence">A day costs <b>{wording.bill(own)}</b> in {name} and '
+        f"<b>{wording.bill(usual)}</b> in {base_name}. The context holds <b>{own_fit}</b> of the "
+        f"document in {name}, and <b>{usual_fit}</b> of it in {base_name}.</p>"
+    )
+
+
+def _meter(text: str, share: float) -> str:
+    bar = f'<span class="tv-track"><span style="width:{share:.1%}"></span></span>'
+    return f'<span class="tv-meter"><span>{text}</span>{bar}</span>'
+
+
+def _table(caption: str, columns: Sequence[str], rows: Iterable[tuple[Measure, list[str]]]) -> str:
+    """The rows' cells are HTML."""
+    head = "".join(f'<th scope="col">{column}</th>' for column in columns)
+    body = "".join(
+        ('<tr class="tv-lost">' if measure.lost else "<tr>")
+        + f'<th scope="row"><bdi>{name}</bdi></th><td>{"</td><td>".join(rest)}</td></tr>'
+        for measure, (name, *rest) in rows
+    )
+    return (
+        f'<div class="tv-scroll" role="region" tabindex="0" aria-label="{escape(caption)}">'
+        f'<table class="tv-figures"><caption>{escape(caption)}</caption>'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,135 @@
+"""What a comparison of languages says, as plain text for a page, a chart or a terminal."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tokenviz.analysis.cost import Cost
+from tokenviz.analysis.languages import LOST_SHARE, Comparison, Measure
+from tokenviz.corpora import udhr
+
+NOTHING = "–"
+GINI = (
+    "Gini is how unequally a tokenizer treats these languages: 0 if all need the same number of "
+    "tokens, and nearer 1 the more that a few of them pay. It leaves out lost text."
+)
+
+
+class Metric(NamedTuple):
+    title: str
+    style: str
+    more_is_worse: bool = True
+
+
+# By column of the table.
+METRICS = {
+    "premium": Metric("Premium", "{:.2f}×"),
+    "tokens": Metric("Tokens", "{:,.0f}"),
+    "characters_per_token": Metric("Characters a token", "{:.2f}", more_is_worse=False),
+    "bytes_per_token": Metric("Bytes a token", "{:.2f}", more_is_worse=False),
+    "partial_share": Metric("Part-character tokens", "{:.0%}"),
+}
+
+
+def value(measure: Measure, metric: str) -> float:
+    return math.nan if measure.lost else float(getattr(measure, metric))
+
+
+def written(measure: Measure, metric: str) -> str:
+    number = value(measure, metric)
+    return NOTHING if math.isnan(number) else METRICS[metric].style.format(number)
+
+
+def interval(measure: Measure) -> str:
+    if math.isnan(measure.premium_low):
+        return NOTHING
+    return f"{measure.premium_low:.2f}–{measure.premium_high:.2f}"
+
+
+def lost_label(measure: Measure) -> str:
+    return f"lost text ({measure.unknown_share:.0%})" if measure.tokens else "lost text (100%)"
+
+
+def language_label(measure: Measure) -> str:
+    return measure.language_name + " †" * bool(measure.note)
+
+
+def gini_label(comparison: Comparison, tokenizer: str) -> str:
+    own = comparison.ranked(tokenizer)
+    figure = NOTHING if math.isnan(own[0].gini) else f"{own[0].gini:.2f}"
+    lost = sum(one.lost for one in own)
+    return f"Gini {figure}" + (f", {lost} lost" if lost else "")
+
+
+def bill(cost: Cost) -> str:
+    if math.isnan(amount := cost.daily_bill):
+        return NOTHING
+    return f"{amount:.2g}" if 0 < amount < 0.01 else f"{amount:,.2f}"
+
+
+def fit(cost: Cost) -> str:
+    if math.isnan(documents := cost.documents_in_context):
+        return NOTHING
+    if documents >= 1:
+        return f"all, {math.floor(documents * 10) / 10:,.1f} times"
+    # Rounded down, so that a document that doesn't fit never reads as 100%.
+    return f"{math.floor(documents * 100)}%" if documents >= 0.01 else "under 1%"
+
+
+def extent(comparison: Comparison) -> str:
+    """ "28 articles" """
+    count = len(comparison.texts.numbers)
+    return f"{count:,} {comparison.texts.unit}{'s' * (count != 1)}"
+
+
+def headline(comparison: Comparison, language: str | None = None) -> list[str]:
+    """One sentence about a language, in parts; every second part is to be stressed."""
+    if language in (None, comparison.reference):
+        language = comparison.highlight.language
+    across, base = comparison.across(str(language)), comparison.reference_name
+    name = across[0].language_name
+    if language == comparison.reference:
+        return [f"There is only {base} here; add a language to compare it with."]
+    known = sorted((one for one in across if not math.isnan(one.premium)), key=lambda m: m.premium)
+    losers = [one.tokenizer for one in across if one.lost]
+    if not known:
+        gone, who = (name, losers) if losers else (base, [one.tokenizer for one in across])
+        return [
+            f"With {listed(who)}, {gone} is ",
+            "lost text",
+            f", so {name} can't be compared with {base}.",
+        ]
+    least, most = known[0], known[-1]
+    parts = ["The same text takes ", f"{most.premium:.2f} times"]
+    parts.append(f" as many tokens in {name} as in {base} with {most.tokenizer}")
+    if least is not most:
+        parts[-1] += ", and "
+        parts += [f"{least.premium:.2f} times", f" with {least.tokenizer}"]
+    parts[-1] += f"; with {listed(losers)} it is lost text." if losers else "."
+    return parts
+
+
+def notes(comparison: Comparison) -> Iterator[str]:
+    """Whatever a reader needs in order to trust the figures, but for `texts.notes`."""
+    for tokenizer, own in comparison.by_tokenizer.items():
+        if own[comparison.reference].lost:
+            yield (
+                f"{tokenizer} loses {comparison.reference_name}, the reference, so it has no "
+                "premiums; choose another reference."
+            )
+    if any(one.lost for one in comparison.measures):
+        yield (
+            f"Lost text: over {LOST_SHARE:.0%} of the characters became the unknown token or were "
+            "dropped. That takes few tokens, so it is neither ranked nor billed."
+        )
+    texts = comparison.texts
+    for note in dict.fromkeys(texts.language_notes.values()):
+        names = [texts.names[key] for key, own in texts.language_notes.items() if own == note]
+        yield f"† {listed(names)}: {note}"
+    yield GINI
+    if texts.is_udhr:
+        yield udhr.CREDIT
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
