@@ -11,7 +11,7 @@ Row = tuple[Any, ...]
 # (steps, values): each value holds from its step until the next.
 Series = tuple[list[int], list[int]]
 
-CHOSEN, TIED, LOST = "w", "t", "-"
+CHOSEN, TIED, LOST, RISEN = "w", "t", "-", "u"
 MOST_ROWS = 8
 
 

@@ -8,6 +8,7 @@ from tokenviz.training.run import Run
 from tokenviz.views.replay.frames import CHOSEN, TIED, Board, Candidates, Row, rows_that_fit
 from tokenviz.views.replay.phrases import Phrase, decimal, say
 from tokenviz.views.replay.sentences import TIE_RULES, score_name, score_text
+from tokenviz.views.replay.texts import is_tiny
 
 _PAIR = "{1:token} + {2:token}"
 _TAGS = {CHOSEN: "merged", TIED: "tied"}
@@ -35,12 +36,19 @@ def merge_candidates(run: Run) -> Iterator[Candidates]:
     """For each step, from 0."""
     score = score_name(run.options)
     board, most = _BOARDS[score], rows_that_fit(run.steps, _ROW_BUDGETS[score])
+    most = min(most, 7) if score == "likelihood" else most  # its sum takes the room of a row
+    if run.options.parity:
+        title = "[Candidates|candidate]: the worst-off language's pairs"
+        question = "which pair is the most frequent in the worst-off language, and is merged next?"
+        board = replace(board, title=title, question=question)
     waiting = replace(board, question="")
     for step, event in enumerate((None, *run.events)):
         if isinstance(event, Merge):
             rows = _rows(event, score, most)
             marks = CHOSEN + TIED * min(event.tied, len(rows) - 1)
             yield Candidates(board, rows, marks, _note(run, step, event, len(rows)))
+        elif step < run.steps and is_tiny(run):  # a class can work it out, so don't tell them
+            yield Candidates(waiting, [], note=say("Count the pairs of neighbours. Which wins?"))
         elif step < run.steps and isinstance(coming := run.events[step], Merge):
             note = say("The next step merges the first of these.")
             yield Candidates(waiting, _rows(coming, score, most), note=note)
@@ -63,7 +71,7 @@ def _rows(merge: Merge, score: str, most: int) -> list[Row]:
 def _note(run: Run, step: int, merge: Merge, listed: int) -> Phrase | None:
     if (unlisted := merge.tied + 1 - listed) > 0:
         rule = TIE_RULES[run.options.tie_break]
-        return say(f"The [tie] holds {{}} more than are listed; {rule} wins.", unlisted)
+        return say(f"Not listed: {{}} more in the [tie], in which {rule} wins.", unlisted)
     if score_name(run.options) == "likelihood":
         return _likelihood_sum(merge, run.corpus_tokens[step - 1])
     return None
@@ -78,6 +86,7 @@ def _likelihood_sum(merge: Merge, length: int) -> Phrase:
     else:
         halves, counts = "f({}) − f({}) + f({}) − f({})", [left - uses, left, right - uses, right]
     return say(
-        f"{{}} = f({{}}) + {halves} − f({{}}) + f({{}}), where f(count) = count × ln count",
-        *(decimal(winner.score or 0), uses, *counts, length - uses, length),
+        "With f(n) = n ln n, for the new token, each half and the corpus: "
+        f"f({{}}) + {halves} − f({{}}) + f({{}}) = {{}}",
+        *(uses, *counts, length - uses, length, decimal(winner.score or 0)),
     )

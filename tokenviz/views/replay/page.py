@@ -62,7 +62,7 @@ def pair_fragment(
     content = pair(a, b, sample, names)
     last = len(content["sizes"]) - 1
     if step is None:
-        step = content["landmarks"][0][0] if content["landmarks"] else content["opening"]
+        step = content["opening"]
     if type(step) is not int or not 0 <= step <= last:
         raise InputError(f"These runs share steps 0 to {last:,}, and no step {step!r}.")
     return _fragment(pair_still((a, b), content, sample, step), content, {"step": step})

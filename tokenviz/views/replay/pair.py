@@ -20,8 +20,6 @@ from tokenviz.views.replay.texts import default_sample
 Identity = Callable[[Piece], Hashable]
 Life = tuple[int, int]  # the first position on the timeline with a token, and the first without
 
-_UNSPELLED = (Kind.SPECIAL, Kind.UNKNOWN, Kind.FALLBACK)
-
 
 def pair_data(
     a: Run, b: Run, sample: str | None = None, names: Sequence[str] | None = None
@@ -35,7 +33,7 @@ def pair(a: Run, b: Run, sample: str | None, names: Sequence[str] | None) -> Jso
     shrinks = a.options.algorithm == b.options.algorithm == "unigram"
     sizes = sorted({*a.vocab_sizes, *b.vocab_sizes}, reverse=shrinks)
     by_letters = _spelling(a) != _spelling(b)
-    identity: Identity = _letters if by_letters else lambda piece: piece
+    identity: Identity = _letters if by_letters else _as_spelled
     sides = _Side(a, sizes, identity), _Side(b, sizes, identity)
     alone = sides[0].without(sides[1]), sides[1].without(sides[0])
     position, parting = _parting(sides, alone, names, identity)
@@ -47,14 +45,15 @@ def pair(a: Run, b: Run, sample: str | None, names: Sequence[str] | None) -> Jso
         content = {**replay(side.run, sample, book, alone=False), "name": name}
         lanes.append({"replay": content, "steps": side.steps, "parting": packed})
         lanes[-1].update(_listed(only, content, len(sizes)))
-    # One that grows and one that shrinks are best compared where the shrinking one ends.
-    ends = [run.vocab_sizes[-1] for run in (a, b) if run.options.algorithm == "unigram"]
+    # Open where they part, or else at the first size that both reach.
+    opening = 0 if shrinks else sizes.index(max(min(a.vocab_sizes), min(b.vocab_sizes)))
+    opening = max(opening, position or 0)
     return {
         "lanes": lanes,
         "sizes": sizes,
-        "opening": sizes.index(ends[0]) if len(ends) == 1 else 0,
+        "opening": opening,
         "landmarks": _landmarks(sides, names, position),
-        "note": "Compared by their letters, without marks of word position." if by_letters else "",
+        "note": "Tokens are compared without their marks of word position." if by_letters else "",
     }
 
 
@@ -106,7 +105,7 @@ def _listed(only: list[tuple[int, int, int]], content: Json, positions: int) -> 
     changes = Counter(first for first, _, _ in only)
     changes.subtract(after for _, after, _ in only)
     sent = {piece[0] for piece in content["pieces"]}
-    listed = sorted((life for life in only if life[2] in sent), key=lambda x: (-x[0], -x[1], -x[2]))
+    listed = sorted((life for life in only if life[2] in sent), key=lambda x: (-x[0], -x[1], x[2]))
     counts = accumulate(changes[position] for position in range(positions))
     return {"only": listed, "onlyCount": series(enumerate(counts))}
 
@@ -177,9 +176,15 @@ def _spelling(run: Run) -> tuple[bool, bool, bool]:
     return run.options.algorithm == "wordpiece", run.options.end_of_word, drops_spaces
 
 
+def _as_spelled(piece: Piece) -> Hashable:
+    """A byte to fall back on is the same token as a byte of the alphabet."""
+    return Piece(piece.data) if piece.kind is Kind.FALLBACK else piece
+
+
 def _letters(piece: Piece) -> Hashable:
-    letters = piece.data.removeprefix(b" ")
-    return piece if piece.kind in _UNSPELLED or not letters else letters
+    if piece.kind in (Kind.SPECIAL, Kind.UNKNOWN):
+        return piece
+    return piece.data.removeprefix(b" ") or piece.data
 
 
 def _nearest(sizes: list[int], size: int) -> int:

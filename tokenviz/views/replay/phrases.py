@@ -39,8 +39,7 @@ def decimal(number: float) -> str:
     """Fewer places as a number grows: "0.125", "23.514", "169.8", "12,345"."""
     size = abs(number)
     text = f"{number:,.{3 if size < 100 else 1 if size < 10_000 else 0}f}"
-    text = text.rstrip("0").rstrip(".") if "." in text else text
-    return "0" if text == "-0" else text.replace("-", "−")
+    return "0" if size < 0.0005 else text.replace("-", "−")
 
 
 def fill(

@@ -13,6 +13,7 @@ from tokenviz.views.replay.frames import (
     CHOSEN,
     LOST,
     MOST_ROWS,
+    RISEN,
     TIED,
     Board,
     Candidates,
@@ -26,8 +27,10 @@ from tokenviz.views.replay.sentences import removal_phrase, ties
 
 _LIKELIEST = 150  # pieces on show in the vocabulary
 _ROW_BUDGET = 40_000
-_REMOVAL_BUDGET = 6_000  # over all rounds, for stepping piece by piece
+_REMOVAL_BUDGET = 12_000  # over all rounds, for stepping piece by piece
 _TAGS = {CHOSEN: "removed", TIED: "tied", LOST: "kept"}
+
+_ARROW = say("→ shows how a piece's text is spelled without it.")
 
 _SEEDS = Board("The most probable [pieces|piece]", "{1:token}", "{2}")
 _MOVED = Board("The probabilities that moved most", "{1:token}", "{2}", "{3} → {4}")
@@ -36,10 +39,13 @@ _BY_LOSS = Board(
     *("{1:token}", "{2}", "→ {3:tokens}", _TAGS),
     question="which of these pieces would the corpus miss least, so that it is removed next?",
 )
+_BY_ROUND = replace(
+    _BY_LOSS, question="a round removes several of these. Pick one that the corpus would miss less."
+)
 _BY_PROBABILITY = replace(
     _BY_LOSS,
     title="Nearest the cut: probability",
-    question="which of these pieces is the least probable, and goes in the last trim?",
+    question="the last trim removes several of these. Pick one of the less probable.",
 )
 
 
@@ -105,16 +111,17 @@ class Pruning:
             arrow = "▲" if new > old else "▼" if new < old else "="
             rows.append((new - old, int(places[i]), arrow, _percent(old), _percent(new)))
         self.named.update(row[1] for row in rows)
-        return Candidates(_MOVED, rows)
+        return Candidates(_MOVED, rows, "".join(RISEN if row[0] > 0 else LOST for row in rows))
 
     def _cut(self, event: Prune) -> Candidates:
         going, staying = self._either_side(event, range(len(event.removed)))
         tied = [bool(going) and ties(going[-1], finding) for finding in staying]
         marks = CHOSEN * len(going) + "".join(TIED if is_tied else LOST for is_tied in tied)
-        note = say("After → is how its text is spelled without it.")
-        if any(tied) and self._run.options.prune != "exact":
-            note = join(note, say(" In a [tie], the piece that is expected less often goes."))
-        return Candidates(_BY_LOSS, [self._loss_row(f) for f in going + staying], marks, note)
+        note = _ARROW
+        board = _BY_LOSS if self._run.options.prune == "exact" else _BY_ROUND
+        if any(tied) and board is _BY_ROUND:
+            note = say("In a [tie], the piece that [EM] expects less often goes first.")
+        return Candidates(board, [self._loss_row(f) for f in going + staying], marks, note)
 
     def _last_trim(self, event: Finalize) -> Candidates:
         by_score = np.argsort(self._scores[list(event.removed.pieces)], kind="stable")
@@ -125,8 +132,7 @@ class Pruning:
             rows.append((chance, finding.piece, _percent(chance), self._loss_row(finding)[3]))
         edge = rows[len(going) - 1][0]
         marks = "".join(TIED if row[0] == edge else LOST for row in rows[len(going) :])
-        note = say("After → is how its text is spelled without it.")
-        return Candidates(_BY_PROBABILITY, rows, CHOSEN * len(going) + marks, note)
+        return Candidates(_BY_PROBABILITY, rows, CHOSEN * len(going) + marks, _ARROW)
 
     def _either_side(
         self, event: Prune | Finalize, order: range | list[int]

@@ -165,7 +165,7 @@ def _upset(merge: Merge, score: str) -> Phrase | None:
     commonest = merge.most_frequent
     if commonest is None:
         return None
-    if merge.runners_up and merge.runners_up[0][:2] == commonest[:2]:
+    if not merge.tied and merge.runners_up and merge.runners_up[0][:2] == commonest[:2]:
         return say(" That is the most frequent pair ({} times), and it lost.", commonest.count)
     return say(
         " The most frequent pair, {:token} + {:token} ({} times), lost with {}.",

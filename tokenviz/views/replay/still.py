@@ -48,7 +48,9 @@ def _panel(heading: str, body: str) -> str:
 def _sample(run: Run, sample: str, step: int) -> str:
     encoding = run.at(step).encode(sample)
     drawn = reading_html(sample, encoding.tokens, dropped=encoding.dropped, most=500)
-    return _panel(f"Sample text: {len(encoding):,} tokens", drawn)
+    # GitHub and untrusted notebooks strip styles too. Then this line shows, and gives the cuts.
+    plain = f'<p class="tvp-unstyled"><code>{escape(" | ".join(encoding.labels[:500]))}</code></p>'
+    return _panel(f"Sample text: {len(encoding):,} tokens", drawn + plain)
 
 
 def _bars(run: Run, board: Json, frame: Json) -> str:
@@ -60,10 +62,10 @@ def _bars(run: Run, board: Json, frame: Json) -> str:
             part: _html(run, Phrase(board[part], row)) for part in ("what", "figure", "detail")
         }
         rows += (
-            f'<div class="tvp-row" data-mark="{mark}"><span class="tvp-what">{cells["what"]}</span>'
+            f'<div class="tvp-row" data-mark="{mark}"><span class="tvp-what">{cells["what"]}</span> '
             f'<span class="tvp-bar"><i style="width:{abs(row[0]) / longest:.0%}"></i></span>'
-            f'<span class="tvp-figure">{cells["figure"]}</span>'
-            f'<span class="tvp-detail">{cells["detail"]}</span>'
+            f'<span class="tvp-figure">{cells["figure"]}</span> '
+            f'<span class="tvp-detail">{cells["detail"]}</span> '
             f'<span class="tvp-tag">{board["tags"].get(mark, "")}</span></div>'
         )
     return f'<div class="tvp-rows">{rows}</div>'

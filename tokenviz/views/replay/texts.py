@@ -24,9 +24,8 @@ from tokenviz.views.tokens import stretches
 
 _USUAL_SAMPLE = 260  # characters
 _LONGEST_SAMPLE = 1000  # bytes: the work grows with the square of this
-_LINE, _LINES_IN_VIEW = 62, 5  # about what the panel holds in its large type
 _BLACKBOARD_WORDS = 10
-_BLACKBOARD_LETTERS = 16
+_BLACKBOARD_BYTES = 16
 _COLOURS = {Kind.SPECIAL: "special", Kind.UNKNOWN: "unknown"}
 # What would be invisible on its own. A space or a tab shows by the room that it takes.
 _HIDDEN = regex.compile(r"(?:(?![ \t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])+")
@@ -135,13 +134,13 @@ class Sample:
             for (start, end, places, slot), *life, ring in self._cells
             for line, parts in enumerate(self._lines(start, end, places), self._line(start))
         ]
-        lines = sum(1 + len(line) // _LINE for line in self._text.split("\n"))
+        used = sorted({place for places in self.places.values() for place in places})
         return {
             "chips": chips,
             "cells": cells,
             "words": list(self._words),
             "count": series(self._counts),
-            "long": lines > _LINES_IN_VIEW,
+            "bytes": {place: self._pieces[place].data.hex(" ").upper() for place in used},
             "note": self._note,
         }
 
@@ -173,11 +172,18 @@ class Sample:
             yield alternating(parts)
 
 
+def is_tiny(run: Run) -> bool:
+    """Whether the whole corpus fits on a blackboard."""
+    return (
+        len(run.words) <= _BLACKBOARD_WORDS
+        and all(len(word.encode()) <= _BLACKBOARD_BYTES for word in run.words)
+        and run.transition is None
+    )
+
+
 def blackboard(run: Run) -> dict[str, Any] | None:
     """A tiny corpus's words as the trainer holds them, and as they encode where that differs."""
-    if len(run.words) > _BLACKBOARD_WORDS or run.transition is not None:
-        return None
-    if any(len(word.encode()) > _BLACKBOARD_LETTERS for word in run.words):
+    if not is_tiny(run):
         return None
     chips, encoded = [], []
     for line, (word, history) in enumerate(word_histories(run, run.words).items()):

@@ -1,4 +1,4 @@
-import { el, grouped, panel } from "./dom.js";
+import { el, grouped, livingAt, panel } from "./dom.js";
 import { track } from "./sample.js";
 
 /** @import {Chip, Replay} from "./types.js" */
@@ -17,7 +17,13 @@ export function blackboardPanel(writer, { counts, chips, encoded }) {
   const rows = counts.map((count, i) =>
     el("div", "tvp-word", el("b", "", `${grouped(count)} ×`), el("div", "", splits[i], others[i])),
   );
-  body.append(...rows);
+  const table = el("div", "tvp-words", ...rows);
+  body.append(table);
+  // The type is sized so that the widest word fits on a line, even before its first merge.
+  const widths = counts.map((count) => 1.6 + 0.6 * grouped(count).length);
+  for (const chip of livingAt(chips, 0)) widths[chip[2]] += 1 + 0.6 * writer.label(chip[6]).length;
+  table.style.setProperty("--width", `${Math.max(...widths)}`);
+  table.style.setProperty("--height", `${counts.length * (encoded.length ? 2.7 : 2)}`);
 
   /** @param {Chip} chip */
   const draw = (chip) => writer.chip(chip[6], chip[4]);

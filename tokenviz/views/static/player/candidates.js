@@ -24,7 +24,7 @@ export function candidatesPanel(writer, openRound) {
   function setHead(heading, round, piece) {
     title.replaceChildren(...writer.fill(heading));
     opener.hidden = !round;
-    opener.ariaPressed = `${piece !== null}`;
+    opener.ariaChecked = `${piece !== null}`;
     slider.hidden = piece === null;
     slider.max = `${(round?.pieces.length ?? 1) - 1}`;
     slider.value = `${piece ?? 0}`;

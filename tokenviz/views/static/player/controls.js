@@ -51,8 +51,10 @@ export function controlBar(stage, { seek, move, playOrPause }) {
     return landmark;
   });
   const position = el("span", "tvp-position");
-  position.style.minWidth = `${stage.position(last).length * 0.88}ch`;
-  const paces = STEPS_A_SECOND.map((pace) => el("option", { value: pace }, `${pace} / s`));
+  position.dataset.widest = `${stage.position(0)}\n${stage.position(last)}`;
+  const paces = STEPS_A_SECOND.map((pace) =>
+    el("option", { value: pace }, `${pace} ${pace === 1 ? "step" : "steps"}/s`),
+  );
   const speed = el("select", { "aria-label": "Speed", title: "Steps a second" }, ...paces);
   speed.value = `${usualPace(last)}`;
 

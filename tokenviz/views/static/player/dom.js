@@ -47,13 +47,13 @@ export function button(className, onClick, ...children) {
 }
 
 /**
- * A button that stays pressed.
+ * A switch. Its owner sets `ariaChecked`.
  * @param {string} text
  * @param {(on: boolean) => void} onChange
  */
 export function toggle(text, onChange) {
-  const element = button("tvp-toggle", () => onChange(element.ariaPressed !== "true"), text);
-  element.ariaPressed = "false";
+  const element = button("tvp-toggle", () => onChange(element.ariaChecked !== "true"), text);
+  setAttributes(element, { role: "switch", "aria-checked": "false" });
   return element;
 }
 

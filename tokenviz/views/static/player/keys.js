@@ -38,7 +38,7 @@ export function listenToKeys(root, options, { seek, move, playOrPause }) {
 
   root.addEventListener("keydown", (event) => {
     // Streamlit and Jupyter have one-letter shortcuts, which a search for a token mustn't set off.
-    if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+    if (/^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey) event.stopPropagation();
     if (options.keys !== false) press(event);
   });
   // After a click with the mouse, space should play, and not press that button again.

@@ -11,10 +11,8 @@ import { el, grouped, panel, percent, valueAt } from "./dom.js";
 export function languagesPanel(writer, languages) {
   const { element, title, body, note } = panel("languages", "Tokens by language");
   title.replaceChildren(...writer.say(languages.title));
-  // One scale for the whole run, so that a bar shrinks when its language gains.
-  const longest = languages.rows
-    .flatMap(({ tokens }) => tokens[1])
-    .reduce((a, b) => Math.max(a, b));
+  /** @param {number} step */
+  const longest = (step) => Math.max(...languages.rows.map(({ tokens }) => valueAt(tokens, step)));
   const rows = languages.rows.map((language) => {
     const bar = el("i");
     const tokens = el("span", "tvp-detail");
@@ -28,9 +26,12 @@ export function languagesPanel(writer, languages) {
   /** @param {number} step */
   function show(step) {
     const [served, remark] = languages.served[step] ?? [[], undefined];
+    // The scale follows the bars halfway down: they are seen to shrink, yet stay long enough to
+    // compare. Within a step, lengths are in proportion.
+    const scale = Math.max(longest(step), Math.sqrt(longest(step) * longest(0)));
     rows.forEach(({ language, row, bar, tokens, premium }, i) => {
       const count = valueAt(language.tokens, step);
-      bar.style.width = percent(count, longest);
+      bar.style.width = percent(count, scale);
       tokens.textContent = grouped(count);
       premium.textContent = language.premium
         ? `${(valueAt(language.premium, step) / 100).toFixed(2)}×`

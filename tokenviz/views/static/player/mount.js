@@ -18,6 +18,18 @@ function parsed(data) {
   return JSON.parse(new TextDecoder().decode(data));
 }
 
+/** Pointing at a token outlines it wherever else its run shows it. @param {HTMLElement} root */
+function linkOnHover(root) {
+  root.addEventListener("pointerover", (event) => {
+    for (const node of root.querySelectorAll(".tv-linked")) node.classList.remove("tv-linked");
+    const token = /** @type {Element} */ (event.target).closest("[data-places]");
+    const twins = `[data-places="${token?.getAttribute("data-places")}"]:not(.tv-removed)`;
+    for (const node of token?.closest(".tvp-lane, .tvp")?.querySelectorAll(twins) ?? []) {
+      node.classList.add("tv-linked");
+    }
+  });
+}
+
 /**
  * Draws a player at the end of `host`. docs/player.md describes the options.
  * @param {Element | ShadowRoot} host
@@ -39,6 +51,7 @@ export function mount(host, data, given = {}) {
   );
   // JupyterLab leaves the keys alone inside an element that is marked like this.
   root.dataset.lmSuppressShortcuts = "true";
+  linkOnHover(root);
   const stopListening = listenToKeys(root, options, actions);
 
   let step = -1;
@@ -96,7 +109,8 @@ export function mount(host, data, given = {}) {
 
   function play() {
     stage.onPlay?.();
-    if (step === stage.last) show(0);
+    const isOver = () => step === stage.last && !stage.isMidStep?.();
+    if (isOver()) show(0);
     // Steps fall due by the clock, so a slow machine skips frames and keeps the pace.
     let due = 0.7;
     let before = performance.now();
@@ -106,9 +120,9 @@ export function mount(host, data, given = {}) {
       before = now;
       playing = requestAnimationFrame(tick);
       if (due < 1) return;
-      advance(Math.floor(due));
+      advance(stage.isMidStep?.() ? 1 : Math.floor(due));
       due %= 1;
-      if (step === stage.last) pause();
+      if (isOver()) pause();
     }
     setPlaying(requestAnimationFrame(tick));
   }

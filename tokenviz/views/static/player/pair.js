@@ -27,7 +27,6 @@ function laneView({ replay, steps, only, onlyCount }, pair, remote) {
   const alone = panel("only", "Only here");
   const entries = shelf(writer, jump);
   alone.body.append(entries.element);
-  alone.note.append(pair.note);
   const element = el(
     "div",
     { class: "tvp-lane", role: "group", "aria-label": replay.name },
@@ -72,7 +71,7 @@ export function pairStage(pair, remote) {
     element: el(
       "div",
       "tvp-stage tvp-pair",
-      el("p", "tvp-parting", ...parting),
+      el("p", "tvp-parting", ...parting, " ", el("span", "tvp-note", pair.note)),
       el("div", "tvp-lanes", ...lanes.map((lane) => lane.element)),
     ),
     tools: [],

@@ -4,6 +4,11 @@ import { marked } from "./writer.js";
 /** @import {Cell, Chip, Remote} from "./types.js" */
 /** @import {Writer} from "./writer.js" */
 
+// Latin, Greek and Cyrillic letters can stand apart, which makes narrow tokens easier to see.
+const UNJOINED = /^[\s -\u052f\u2010-\u2027]*$/;
+const OPENS_A_WORD = /^ .{0,20}$/;
+const TYPE_SIZES = [2.6, 2.3, 2.05, 1.85, 1.65, 1.5, 1.35, 1.2, 1.1, 1];
+
 /**
  * Lines of tokens that come and go with the step.
  * @template {Chip | Cell} Item
@@ -14,6 +19,7 @@ import { marked } from "./writer.js";
  */
 export function track(items, draw, lineOf) {
   const nodeOf = remembered(draw);
+  const breakBefore = remembered(() => el("wbr"));
   return (step, ringed = (item) => item[0] === step && item[5] > 0) => {
     /** @type {HTMLElement[][]} */
     const lines = [];
@@ -21,6 +27,7 @@ export function track(items, draw, lineOf) {
       const node = nodeOf(item);
       node.classList.toggle("tvp-ring", ringed(item));
       while (lines.length <= item[2]) lines.push([]);
+      if (node.classList.contains("tvp-opens")) lines[item[2]].push(breakBefore(node));
       lines[item[2]].push(node);
     }
     return lines.map((nodes, line) => {
@@ -41,12 +48,18 @@ export function samplePanel(writer, remote, jump) {
   const { element, head, aside, body, note } = panel("sample", "Sample text");
   const text = el("div");
   const chipsToggle = toggle("Chips", (on) => {
-    chipsToggle.ariaPressed = `${on}`;
+    chipsToggle.ariaChecked = `${on}`;
     show(step, sought);
+    fit();
   });
   head.append(chipsToggle);
   body.append(text);
-  element.classList.toggle("tvp-long", sample.long);
+  element.classList.toggle(
+    "tvp-spaced",
+    sample.words.every((word) => UNJOINED.test(word)),
+  );
+  new ResizeObserver(fit).observe(element);
+  document.fonts.ready.then(fit);
   note.append(sample.note);
   let step = 0;
   /** @type {number | undefined} */
@@ -61,7 +74,10 @@ export function samplePanel(writer, remote, jump) {
   function linked(node, item) {
     const places = placesOf(item);
     node.addEventListener("pointerenter", () => {
-      node.title = places.map((at) => `${writer.label(at)}   id ${idOf(at)}`).join("\n");
+      const tips = places.map(
+        (at) => `${writer.label(at)}   id ${idOf(at)}   bytes ${sample.bytes[at] || "none"}`,
+      );
+      node.title = tips.join("\n");
     });
     node.addEventListener("click", () => {
       if (remote.options.onToken) remote.options.onToken(sample.words[item[3]], step);
@@ -75,6 +91,7 @@ export function samplePanel(writer, remote, jump) {
     const [, , , , colour, , places, content] = cell;
     const className = places.length ? `tv-token tv-${colour}` : `tv-${colour}`;
     const node = el("span", className, ...marked(content, false));
+    node.classList.toggle("tvp-opens", places.length > 0 && OPENS_A_WORD.test(content[0]));
     if (places.length > 1) node.append(el("sup", { class: "tv-count", "data-n": places.length }));
     node.dataset.places = places.join(" ");
     return places.length ? linked(node, cell) : node;
@@ -96,16 +113,25 @@ export function samplePanel(writer, remote, jump) {
   function show(at, place) {
     step = at;
     sought = place;
-    const asChips = chipsToggle.ariaPressed === "true";
+    const asChips = chipsToggle.ariaChecked === "true";
     /** @type {((item: Chip | Cell) => boolean) | undefined} */
     const ringed = place === undefined ? undefined : (item) => placesOf(item).includes(place);
     text.className = asChips ? "tvp-chips" : "tv-reading";
     keepChildren(text, (asChips ? chips : cells)(step, ringed));
     for (const id of text.querySelectorAll(".tv-id")) {
-      id.textContent = `${idOf(Number(id.parentElement?.dataset.place))}`;
+      id.textContent = `${idOf(Number(id.parentElement?.dataset.places))}`;
     }
     const count = valueAt(sample.count, step);
     aside.textContent = `${grouped(count)} ${count === 1 ? "token" : "tokens"}`;
+    bringIntoView(body, text.querySelector(".tvp-ring"));
+  }
+
+  /** The largest type in which the whole text is in view. */
+  function fit() {
+    for (const size of TYPE_SIZES) {
+      text.style.setProperty("--fitted", `${size}em`);
+      if (body.scrollHeight <= body.clientHeight) break;
+    }
     bringIntoView(body, text.querySelector(".tvp-ring"));
   }
 

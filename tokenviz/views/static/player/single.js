@@ -35,7 +35,7 @@ export function singleStage(replay, remote) {
   const curve = curvePanel(writer, remote);
   const blackboard = replay.blackboard && blackboardPanel(writer, replay.blackboard);
   const languages = replay.languages && languagesPanel(writer, replay.languages);
-  const parts = [blackboard, sample, candidates, vocabulary, curve, languages];
+  const parts = [blackboard, languages, sample, candidates, vocabulary, curve];
   const panels = el("div", "tvp-panels", ...parts.flatMap((part) => part?.element ?? []));
   panels.dataset.side = languages ? "languages" : blackboard ? "blackboard" : "none";
   const status = el("div", { class: "tvp-status", role: "status" }, sentence);
@@ -47,13 +47,13 @@ export function singleStage(replay, remote) {
     setPredicting(on);
   });
 
-  const question = () =>
-    predicting && step < last && answer?.step !== step && boards[frames[step + 1].board].question;
+  const nextQuestion = () => predicting && step < last && boards[frames[step + 1].board].question;
+  const question = () => answer?.step !== step && nextQuestion();
 
   /** @param {boolean} on */
   function setPredicting(on) {
     predicting = on;
-    predict.ariaPressed = `${on}`;
+    predict.ariaChecked = `${on}`;
     piece = answer = null;
     score.right = score.asked = 0;
     draw();
@@ -93,11 +93,10 @@ export function singleStage(replay, remote) {
     const round = frames[step].round;
     if (piece !== null && round) {
       piece = round.pieces[piece + by] ? piece + by : null;
-    } else if (by > 0 && question()) {
-      reveal(null);
-    } else if (by > 0 && answer) {
+    } else if (by > 0 && answer && nextQuestion()) {
       answer = null;
-      if (!question()) return false;
+    } else if (by > 0 && predicting && step < last) {
+      reveal(null);
     } else {
       return false;
     }
@@ -144,6 +143,7 @@ export function singleStage(replay, remote) {
     landmarks: replay.landmarks,
     position: (at) => `step ${grouped(at)} of ${grouped(last)}`,
     nudge,
+    isMidStep: () => piece !== null,
     onPlay: () => predicting && setPredicting(false),
     show(at) {
       step = at;

@@ -47,7 +47,7 @@
  * @property {Phrase} say
  * @property {number} board
  * @property {Row[]} rows
- * @property {string} marks a letter a row: "w" was chosen, "t" tied with it; else it lost
+ * @property {string} marks a letter a row: "w" was chosen, "t" tied with it, "u" went up
  * @property {Phrase} [note]
  * @property {Round} [round] Unigram: the removals, one at a time
  */
@@ -60,7 +60,7 @@
  * @property {Cell[]} cells
  * @property {string[]} words
  * @property {Series} count
- * @property {boolean} long whether it needs smaller type to fit
+ * @property {Record<number, string>} bytes by place
  * @property {string} note
  */
 
@@ -134,6 +134,7 @@
  * @property {(step: number) => string} position
  * @property {(step: number) => void} show
  * @property {(by: number) => boolean} [nudge] true if it took a step within the step
+ * @property {() => boolean} [isMidStep]
  * @property {() => void} [onPlay]
  */
 

@@ -1,4 +1,4 @@
-import { button, el, grouped, keepChildren, panel, remembered } from "./dom.js";
+import { el, grouped, keepChildren, panel, remembered } from "./dom.js";
 
 /** @import {Writer} from "./writer.js" */
 
@@ -8,15 +8,15 @@ const SHELF_JUMP = 40;
 const SHORT_ALPHABET = 40;
 
 /**
- * Tokens as buttons. They stay out of the tab order: "Find a token" does the same by keyboard.
+ * Tokens to click. Hundreds of tab stops would help nobody: "Find a token" does the same by keyboard.
  * @param {Writer} writer
  * @param {(place: number) => void} jump
  */
 export function shelf(writer, jump) {
   const element = el("div", "tvp-shelf");
   const entry = remembered((/** @type {number} */ place) => {
-    const node = button("tvp-entry", () => jump(place), writer.chip(place));
-    node.tabIndex = -1;
+    const node = writer.chip(place);
+    node.addEventListener("click", () => jump(place));
     node.classList.toggle("tvp-given", writer.replay.grows && !writer.piece(place)[3]);
     node.addEventListener("pointerenter", () => {
       node.title = element.closest(".tvp-asking") ? "" : writer.history(place);
@@ -26,7 +26,7 @@ export function shelf(writer, jump) {
 
   /** @param {number[]} places @param {(place: number) => boolean} ringed */
   function show(places, ringed) {
-    for (const at of places) entry(at).firstElementChild?.classList.toggle("tvp-ring", ringed(at));
+    for (const at of places) entry(at).classList.toggle("tvp-ring", ringed(at));
     keepChildren(element, places.map(entry));
   }
 

@@ -41,7 +41,7 @@ export class Writer {
   /** @param {number} place @param {string} [colour] */
   chip(place, colour = this.piece(place)[2]) {
     const label = el("span", "tv-label", ...marked(this.piece(place)[1], true));
-    return el("span", { class: `tv-chip tv-${colour}`, "data-place": place }, label);
+    return el("span", { class: `tv-chip tv-${colour}`, "data-places": place }, label);
   }
 
   /** @param {Phrase | undefined} phrase */
