@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tokenviz.cli import tokenize, train
+from tokenviz.cli import diff, tokenize, train
 from tokenviz.cli.output import complain
 from tokenviz.errors import TokenvizError
 
@@ -42,6 +42,7 @@ command.command()(train.train)
 command.command()(tokenize.encode)
 command.command()(tokenize.explain)
 command.command()(tokenize.fetch)
+command.command()(diff.diff)
 
 
 def main() -> None:

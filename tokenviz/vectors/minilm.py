@@ -1,0 +1,164 @@
+"""Real vectors: all-MiniLM-L6-v2, a sentence encoder of six layers, fed by our own tokenizer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import numpy as np
+import regex
+
+from tokenviz import pretrained
+from tokenviz.errors import FormatError, InputError
+from tokenviz.pretrained.hub import Progress, cached
+from tokenviz.tokens import Encoding, Kind, Span
+from tokenviz.vectors.extra import optional, require
+from tokenviz.vectors.network import Floats, Ints
+from tokenviz.vectors.table import Drawn, Table, unit
+
+Pooling = Literal["mean", "first", "max", "static"]
+
+REPO = "sentence-transformers/all-MiniLM-L6-v2"
+# With each file's size, which has to be known before anything is asked of the network.
+_FILES = {
+    (REPO, "tokenizer.json"): 466_247,
+    (REPO, "model.safetensors"): 90_868_376,
+    ("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"): 90_387_606,
+}
+_LONGEST = 256  # tokens, with [CLS] and [SEP]: the length at which its authors cut
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InContext(Drawn):
+    """One word in several sentences, and the cosine between each two of its uses."""
+
+    word: str
+    sentences: list[str]
+    spans: list[Span]
+    static: Floats  # between its rows in the embedding matrix
+    contextual: Floats  # between its vectors after the last layer
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MiniLM(Table):
+    _network_file: Path
+
+    def token_vectors(self, text: str) -> tuple[Encoding, Floats]:
+        """The tokens, with [CLS] and [SEP], and each one's vector after the last layer."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=True)
+        if len(encoding) > _LONGEST:
+            raise InputError(
+                f"MiniLM reads up to {_LONGEST} tokens, and {text!r:.40} has {len(encoding):,}."
+            )
+        return encoding, self._run(encoding.ids)
+
+    def embed(self, texts: str | Sequence[str], pooling: Pooling = "mean") -> Floats:
+        """A vector of length 1 for each text, from its first 256 tokens.
+
+        "mean" is what the model was trained for. "first" takes [CLS]; "max" takes each dimension's
+        greatest value; "static" skips the layers, and averages rows of the matrix.
+        """
+        if pooling not in get_args(Pooling):
+            raise InputError(
+                f"Pooling is one of {', '.join(get_args(Pooling))}, not {pooling!r:.30}."
+            )
+        if isinstance(texts, str):
+            return unit(self._pool(texts, pooling))
+        return unit(np.reshape([self._pool(text, pooling) for text in texts], (-1, self.width)))
+
+    def in_context(self, word: str, sentences: Sequence[str]) -> InContext:
+        """Compare a word's first use in each sentence. A word of several tokens is their mean."""
+        word = word.strip()
+        if not word or isinstance(sentences, str) or len(sentences) < 2:
+            raise InputError("Give a word, and at least two sentences that use it.")
+        pattern = regex.compile(rf"(?<!\w){regex.escape(word)}(?!\w)", regex.IGNORECASE)
+        spans, static, contextual = [], [], []
+        for number, sentence in enumerate(sentences, 1):
+            encoding, vectors = self.token_vectors(sentence)
+            start, end = found.span() if (found := pattern.search(sentence)) else (0, 0)
+            places = [i for i, t in enumerate(encoding) if t.start < end and start < t.end]
+            if not places:
+                raise InputError(f"Sentence {number} doesn't hold the word {word!r:.40}.")
+            spans.append((start, end))
+            static.append(self.rows(encoding.ids)[places].mean(axis=0))
+            contextual.append(vectors[places].mean(axis=0))
+        before, after = unit(np.stack(static)), unit(np.stack(contextual))
+        return InContext(word, list(sentences), spans, before @ before.T, after @ after.T)
+
+    def _pool(self, text: str, pooling: Pooling) -> Floats:
+        *ids, closing = self.tokenizer.encode(text, add_special_tokens=True).ids
+        ids = [*ids[: _LONGEST - 1], closing]
+        vectors = self.rows(ids[1:-1] or ids) if pooling == "static" else self._run(ids)
+        if pooling == "first":
+            vectors = vectors[:1]
+        pooled: Floats = vectors.max(axis=0) if pooling == "max" else vectors.mean(axis=0)
+        return pooled
+
+    def _run(self, ids: list[int]) -> Floats:
+        batch = np.array([ids], np.int64)
+        masks = {"attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
+        vectors: Floats = self._network.run(None, {"input_ids": batch, **masks})[0][0]
+        return vectors
+
+    @cached_property
+    def _network(self) -> Any:
+        runtime = optional("onnxruntime")
+        runtime.disable_telemetry_events()
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = 1  # a sentence is small, and a server is shared
+        try:
+            return runtime.InferenceSession(self._network_file, options, ["CPUExecutionProvider"])
+        except Exception as error:  # its errors share no narrower base
+            raise _damaged(self._network_file) from error
+
+    def _candidates(self) -> Ints:
+        return self._ordinary_ids
+
+    @cached_property
+    def _ordinary_ids(self) -> Ints:
+        """Not [CLS] and its like, nor the spare entries that no text ever trained."""
+        return np.flatnonzero(
+            [
+                kind in (Kind.PLAIN, Kind.CONTINUATION) and not data.startswith(b"[unused")
+                for data, kind in self.tokenizer.pieces
+            ]
+        )
+
+    def __repr__(self) -> str:
+        return f"<MiniLM: {len(self.matrix):,} rows of width {self.width}>"
+
+
+def load_minilm(*, download: bool = True, progress: Progress | None = None) -> MiniLM:
+    """The model, from the Hugging Face cache or else downloaded into it (182 MB).
+
+    `progress` is told the bytes so far and the bytes in all.
+    """
+    total, done, paths = bytes_to_download(), 0, []
+
+    def report(before: int, so_far: int, _: int) -> None:
+        if progress:
+            progress(min(before + so_far, total), total)
+
+    for place, size in _FILES.items():
+        is_new = not cached(*place)
+        paths.append(pretrained.hub_file(*place, download=download, progress=partial(report, done)))
+        done += size * is_new
+    _, weights, network = paths
+    safetensors = optional("safetensors")
+    try:
+        with safetensors.safe_open(weights, "numpy") as file:
+            matrix = file.get_tensor("embeddings.word_embeddings.weight")
+    except safetensors.SafetensorError as error:
+        raise _damaged(weights) from error
+    return MiniLM(pretrained.load_named(REPO, download=False), matrix, network)
+
+
+def bytes_to_download() -> int:
+    """How much `load_minilm` would fetch. Raises if the packages that read it are missing."""
+    require("safetensors", "onnxruntime")
+    return sum(size for place, size in _FILES.items() if not cached(*place))
+
+
+def _damaged(path: Path) -> FormatError:
+    return FormatError(f"MiniLM's file is damaged; delete {path} and download it again.")

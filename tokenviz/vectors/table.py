@@ -1,0 +1,160 @@
+"""An embedding matrix with its tokenizer: look rows up, find near ones, and draw them flat."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+
+import numpy as np
+
+from tokenviz import upward
+from tokenviz.errors import InputError
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.tokens import Encoding, Piece
+from tokenviz.vectors.network import Floats, Ints
+
+
+class Drawn:
+    """A result that draws itself as the last line of a notebook's cell."""
+
+    def _repr_html_(self) -> str:
+        return upward.vectors_html(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LookUp(Drawn):
+    """A text, its ids, and the row that each id picks."""
+
+    encoding: Encoding
+    rows: Floats
+    matrix: Floats
+
+    @property
+    def one_hot(self) -> Floats:
+        """A row for each token: all zeros, but for a 1 at its id. `one_hot @ matrix` is `rows`."""
+        hot = np.zeros((len(self.rows), len(self.matrix)), self.matrix.dtype)
+        hot[np.arange(len(hot)), self.encoding.ids] = 1
+        return hot
+
+
+@dataclass(frozen=True, repr=False)
+class Neighbours(Drawn):
+    """The tokens whose rows point most nearly the same way as one token's."""
+
+    id: int
+    piece: Piece
+    ids: list[int]
+    pieces: list[Piece]
+    cosines: list[float]
+
+    @property
+    def labels(self) -> list[str]:
+        return [piece.label for piece in self.pieces]
+
+    def __repr__(self) -> str:
+        near = zip(self.labels, self.cosines, strict=True)
+        return f"<Nearest to {self.piece.label}: {', '.join(f'{t} {c:.2f}' for t, c in near)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TokenMap(Drawn):
+    """Tokens on a plane. With several frames, it is a film of their training."""
+
+    pieces: list[Piece]
+    frames: Floats  # frame, token, (x, y)
+    kept: float  # the share of the last frame's variance that two dimensions hold
+    faint: frozenset[int] = field(default_factory=frozenset)  # places of tokens drawn as dots
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """What the tiny model and a real one have in common."""
+
+    tokenizer: Tokenizer
+    matrix: Floats
+
+    @property
+    def width(self) -> int:
+        """How many numbers a row holds."""
+        return int(self.matrix.shape[1])
+
+    def rows(self, ids: Iterable[int]) -> Floats:
+        """The row of each id."""
+        wanted = list(ids)
+        for token_id in wanted:
+            if not isinstance(token_id, Integral) or not 0 <= token_id < len(self.matrix):
+                raise InputError(
+                    f"Id {token_id} has no row: the matrix has rows 0 to {len(self.matrix) - 1:,}."
+                )
+        return self.matrix[wanted]
+
+    def look_up(self, text: str) -> LookUp:
+        """Text to ids to rows."""
+        encoding = self.tokenizer.encode(text)
+        return LookUp(encoding, self.rows(encoding.ids), self.matrix)
+
+    def id_of(self, token: str | int) -> int:
+        """The id of a text that is one token."""
+        if not isinstance(token, str):
+            self.rows([token])
+            return int(token)
+        encoding = self.tokenizer.encode(token)
+        if len(encoding) != 1 or encoding.lost_characters:
+            split = " ".join(encoding.labels[:8]) or "nothing"
+            raise InputError(f"{token!r:.40} has no row of its own; it becomes {split}.")
+        return encoding.ids[0]
+
+    def nearest(self, token: str | int, count: int = 8) -> Neighbours:
+        """The nearest tokens by cosine. `token` is an id, or a text that is one token."""
+        check_whole(count, "count", 1, 1000)
+        token_id = self.id_of(token)
+        others = np.setdiff1d(self._candidates(), [token_id], assume_unique=True)
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        cosines = (self.matrix @ unit(self.matrix[token_id]) / np.maximum(lengths, 1e-12))[others]
+        best = np.argsort(-cosines, kind="stable")[:count]
+        ids, pieces = others[best].tolist(), self.tokenizer.pieces
+        near = [pieces[i] for i in ids]
+        return Neighbours(token_id, pieces[token_id], ids, near, cosines[best].tolist())
+
+    def map(self, tokens: Sequence[str | int]) -> TokenMap:
+        """These tokens on the plane that keeps most of the differences between their directions."""
+        ids = list(dict.fromkeys(map(self.id_of, tokens)))
+        if not ids:
+            raise InputError("A map needs at least one token.")
+        frames, kept = flatten(unit(self.matrix[ids])[None])
+        return TokenMap([self.tokenizer.pieces[i] for i in ids], frames, kept)
+
+    def _candidates(self) -> Ints:
+        """The ids worth naming as neighbours."""
+        return np.arange(len(self.matrix))
+
+
+def unit(vectors: Floats) -> Floats:
+    """The same directions at length 1, so that a dot product is a cosine."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def flatten(frames: Floats) -> tuple[Floats, float]:
+    """Every frame on the last one's first two principal components, and the share these keep."""
+    last = frames[-1] - frames[-1].mean(axis=0)
+    _, spread, directions = np.linalg.svd(last, full_matrices=False)
+    plane = np.zeros((2, last.shape[1]))
+    for axis, direction in enumerate(directions[:2]):
+        # A component's sign is arbitrary; fix it, so that the picture is the same everywhere.
+        plane[axis] = direction * np.sign(direction[np.abs(direction).argmax()])
+    variance = spread.astype(float) ** 2
+    return frames @ plane.T, float(variance[:2].sum() / variance.sum()) if variance.any() else 1.0
+
+
+def check_whole(number: object, name: str, least: int, most: int) -> None:
+    if (
+        isinstance(number, bool)
+        or not isinstance(number, Integral)
+        or not least <= int(number) <= most
+    ):
+        raise InputError(
+            f"The {name} must be a whole number from {least} to {most:,}, not {number!r:.30}."
+        )
