@@ -17,7 +17,7 @@ from tests.explain.subjects import (
     subject,
 )
 from tokenviz.explain.evidence import GreedyMatch, MergeTree
-from tokenviz.explain.neighbours import FAMOUS_CASES, neighbours
+from tokenviz.explain.neighbours import FAMOUS_CASES, neighbours, rival_split
 from tokenviz.models.bpe import BPE
 from tokenviz.tokens import Piece
 
@@ -182,6 +182,18 @@ def test_a_huge_word_gets_a_short_story(name):
     story = str(check(subject(name), "banana" * 50))
     assert "300" in story or "301" in story
     assert len(str(subject(name).explain("banana" * 5000))) < 20_000
+
+
+def test_one_huge_unknown_token_is_explained():
+    story = str(subject("unigram-raw").explain("{" * 50_000))
+    assert "no entry for “{”" in story
+    assert len(story) < 2000
+
+
+def test_a_rival_split_differs_only_within_its_stretch():
+    assert rival_split(subject("gpt2"), "so unhappiness", (2, 14)) == ["so", " unhappiness"]
+    assert rival_split(subject("gpt2"), "unhappiness", (0, 11)) == ["un", "happiness"]
+    assert rival_split(subject("gpt2"), "so long", (2, 7)) == ["so", " lo", "ng"]
 
 
 def test_a_long_pre_token_is_explained_a_word_at_a_time():

@@ -163,8 +163,9 @@ def _nearest_merge(origin: Origin, piece: Piece) -> Sentence:
 
 def _words_holding(run: Run, step: int, piece: Piece) -> list[tuple[str, int]]:
     """The corpus words that hold the piece where it could stand, the most occurrences first."""
-    is_wordpiece, found = run.options.algorithm == "wordpiece", []
-    for word, count in run.words_at(step).items():
+    words, is_wordpiece, found = run.words_at(step), run.options.algorithm == "wordpiece", []
+    letters = piece.data.decode(errors="ignore")  # a quick first sieve
+    for word in [word for word in words if letters in word]:
         data = word.encode()
         if piece.kind is Kind.WORD_END:
             times = int(data.endswith(piece.data))
@@ -173,7 +174,7 @@ def _words_holding(run: Run, step: int, piece: Piece) -> list[tuple[str, int]]:
         else:
             times = data.count(piece.data, piece.kind is Kind.CONTINUATION)
         if times:
-            found.append((word, times * count))
+            found.append((word, times * words[word]))
     return sorted(found, key=lambda entry: -entry[1])
 
 

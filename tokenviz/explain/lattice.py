@@ -12,6 +12,7 @@ from tokenviz.explain.evidence import Evidence, Symbol, symbols_of
 from tokenviz.models.unigram import Edge, Unigram
 
 SAME_SCORE = 1e-9  # nats: closer than this, two sums differ by rounding alone
+_NEARLY_ALL = math.nextafter(1, 0)  # a path that has rivals never rounds up to certainty
 
 
 class Path(NamedTuple):
@@ -19,6 +20,21 @@ class Path(NamedTuple):
     symbols: tuple[Symbol, ...]
     score: float  # the log probability: the sum of its pieces' scores
     share: float  # of the probability of all paths together
+
+
+class _Trail(NamedTuple):
+    """A path so far, as its last edge and a link to the rest."""
+
+    score: float
+    last: Edge | None
+    before: "_Trail | None"
+
+    def edges(self) -> tuple[Edge, ...]:
+        edges, trail = [], self
+        while trail.last and trail.before:
+            edges.append(trail.last)
+            trail = trail.before
+        return tuple(reversed(edges))
 
 
 @dataclass(frozen=True)
@@ -41,21 +57,23 @@ class Lattice(Evidence):
     def path(self, edges: Sequence[Edge]) -> Path:
         score = math.fsum(edge[3] for edge in edges)
         symbols = symbols_of(self.model, self.word, self.model.spell(self.word.decode(), edges))
-        share = 1.0 if self.path_count == 1 else min(math.exp(score - self._log_total), 1 - 1e-16)
+        is_only_path = len(edges) == len(self.edges)
+        share = 1.0 if is_only_path else min(math.exp(score - self._log_total), _NEARLY_ALL)
         return Path(tuple(edges), symbols, score, share)
 
     def paths(self, most: int = 5) -> list[Path]:
-        """The path that was taken, then the next most probable."""
-        best_to: dict[int, list[tuple[float, tuple[Edge, ...]]]] = {self.start: [(0.0, ())]}
+        """The path that was taken, then the next best: Viterbi, keeping several a place."""
+        best_to = {self.start: [_Trail(0.0, None, None)]}
         for end, edges in self.arriving.items():
             extended = (
-                (score + edge[3], (*path, edge))
+                _Trail(trail.score + edge[3], edge, trail)
                 for edge in edges
-                for score, path in best_to[edge[1]]
+                for trail in best_to[edge[1]]
             )
-            best_to[end] = heapq.nlargest(most, extended, key=lambda entry: entry[0])
-        others = [path for _, path in best_to[self.end] if path != self.best_edges]
-        return [self.path(path) for path in [self.best_edges, *others][:most]]
+            best_to[end] = heapq.nlargest(most, extended, key=lambda trail: trail.score)
+        others = (trail.edges() for trail in best_to[self.end])
+        ranked = [self.best_edges, *(edges for edges in others if edges != self.best_edges)]
+        return [self.path(edges) for edges in ranked[:most]]
 
     @cached_property
     def path_count(self) -> int:

@@ -37,13 +37,17 @@ _CASES = {case.name: case for case in FAMOUS_CASES}
 
 
 def render() -> None:
-    question("Why does it split like that?")
+    heading, cases = st.columns([1, 2.15], vertical_alignment="center")
+    with heading:
+        question("Why does it split like that?")
     left, right = st.columns([3, 1.4], gap="medium")
     with right:
         picked = picker.pick_one([*picker.at_hand("gpt2"), picker.TRAINED][0])
     with left:
         text = _text()
-    row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    with cases, st.container(horizontal_alignment="right"):
+        _famous_cases(text)
+    row = left.container(horizontal=True, vertical_alignment="center", gap="medium")
     shown = row.segmented_control(
         "View",
         _VIEWS,
@@ -71,19 +75,19 @@ def render() -> None:
 
 def _text() -> str:
     default = WORD.get("") or TEXT.get("") or FAMOUS_CASES[0].text
-    text = text_box(
-        "A word or a short text", default, rows=2 if "\n" in default else 1, setting=WORD
-    )
+    text = text_box("A word or a short text", default, rows=1 + ("\n" in default), setting=WORD)
+    if len(text) > _LONGEST_EXPLAINED:
+        note(f"Explained: the first {_LONGEST_EXPLAINED:,} of {len(text):,} characters.")
+    return text[:_LONGEST_EXPLAINED]
 
+
+def _famous_cases(text: str) -> None:
     def try_case(name: str | None) -> None:
         if name:
             WORD.set(_CASES[name].text)
 
     current = next((case.name for case in FAMOUS_CASES if case.text == text), None)
     st.pills("Famous cases", _CASES, label_visibility="collapsed", **tie("case", current, try_case))
-    if len(text) > _LONGEST_EXPLAINED:
-        note(f"Explained: the first {_LONGEST_EXPLAINED:,} of {len(text):,} characters.")
-    return text[:_LONGEST_EXPLAINED]
 
 
 def _switches() -> None:

@@ -23,7 +23,7 @@ _MONO = "'Source Code Pro', 'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _SANS = "'Source Sans', 'Source Sans Pro', system-ui, Arial, sans-serif"
 _LEAST_SCALE = 0.62  # rather than shrink further, a picture scrolls
 _MOST_SCALE = 1.4
-_ROOMY_HEIGHT = 380  # a lower picture grows towards this
+_ROOMY_HEIGHT = 320  # a lower picture grows towards this
 
 
 @dataclass

@@ -13,7 +13,7 @@ from tokenviz.views.palette import colour_slots
 from tokenviz.views.why.canvas import Canvas, colour_of, label_width
 from tokenviz.views.why.markup import more_html, radio, sentence_html, stepper
 
-_MARGIN, _GAP, _ROW, _BOX = 14, 8, 62, 30
+_MARGIN, _GAP, _ROW, _BOX = 10, 8, 60, 30
 _NARROWEST = 32
 _MOST_CANDIDATES = 6
 _FOREVER = 10**6
