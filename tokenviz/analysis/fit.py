@@ -14,7 +14,7 @@ from tokenviz.training.train import train
 SPECIALIST_MERGES = 200
 
 _MEASURED = 4000  # characters
-_SHOWN = 190
+_SHOWN = 240
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Genre:
     sample: str
     corpus: str = ""  # more of the same kind, to train on
     in_english: str = ""  # the same content, if it is a translation
+    is_code: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,14 @@ def genres(language: str = "rus") -> tuple[Genre, ...]:
     english = "\n".join(udhr.split_articles("eng")[1])
     return (
         Genre("English prose", prose, opening(prose.split("\n\n", 1)[-1]), str(story.load())),
-        Genre("Python code", _spread(code.held_out()), code.sample, _spread(str(code.load()))),
-        Genre(udhr.translation(language).name, unseen, opening(unseen, 120), seen, english),
+        Genre(
+            "Python code",
+            _spread(code.held_out()),
+            code.sample,
+            _spread(str(code.load())),
+            is_code=True,
+        ),
+        Genre(udhr.translation(language).name, unseen, opening(unseen), seen, english),
     )
 
 
@@ -70,11 +77,11 @@ def cross_fit(kinds: Sequence[Genre]) -> dict[str, dict[str, int]]:
 
 
 def opening(text: str, most: int = _SHOWN) -> str:
-    """The start of a text, to the end of a word if one is near."""
+    """The start of a text, to the end of a sentence or word if one is near."""
     if len(text) <= most:
         return text
-    space = text.rfind(" ", most // 2, most)
-    return text[: space if space > 0 else most // 2]
+    ends = (text.rfind(mark, most // 3, most) for mark in (". ", "\n", " "))
+    return text[: next((end + 1 for end in ends if end > 0), most // 2)].rstrip()
 
 
 @lru_cache(maxsize=12)

@@ -1,6 +1,7 @@
 """What a vocabulary's size buys: fewer tokens on unseen text, for more embedding parameters."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -80,7 +81,9 @@ class SizeCurve:
         """The point nearest to a size; with none, the finished tokenizer."""
         if size is None:
             return self.points[-1]
-        return min(self.by_size, key=lambda point: abs(point.size - size))
+        place = bisect_left(self.by_size, size, key=lambda point: point.size)
+        around = self.by_size[max(place - 1, 0) : place + 1]
+        return min(around, key=lambda point: abs(point.size - size))
 
     def measure_at(self, point: Point) -> Measure:
         return replace(self.final, size=point.size, tokens=point.tokens, cost=point.cost)

@@ -9,7 +9,7 @@ from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
 from tokenviz.views.charts import figure, named_axis
 from tokenviz.views.palette import ACCENT, SERIES
 from tokenviz.views.tokens import chip
-from tokenviz.views.vocabulary.markup import counted, percent
+from tokenviz.views.vocabulary.markup import counted, percent, small_title
 
 PAGE = 300  # entries drawn at once
 _MOST_SCRIPTS = 7
@@ -55,7 +55,7 @@ def entries_html(
     start: int = 0,
     hint: str = _HINT,
 ) -> str:
-    """One page of these entries, from the place `start`. Under each is its count, or else its id."""
+    """One page of these entries, from the place `start`. Under each is its count, or its id."""
     shown = ids[start : start + PAGE]
     if not shown:
         return '<div class="tv-panel tv-entries"><p class="tv-note">No entry matches.</p></div>'
@@ -90,7 +90,7 @@ def script_figure(index: Index, height: int = 220) -> go.Figure:
     return figure(
         bars,
         height=height,
-        title=_title("Entries by script"),
+        title=small_title("Entries by script"),
         yaxis=named_axis([name for name, _ in groups], downward=True),
         xaxis={"showticklabels": False, "showgrid": False, "range": [0, max(counts) * 1.25]},
     )
@@ -114,14 +114,10 @@ def length_figure(index: Index, height: int = 200) -> go.Figure:
     return figure(
         bars,
         height=height,
-        title=_title("Entries by length in characters"),
+        title=small_title("Entries by length in characters"),
         xaxis={"tickvals": places[::every], "ticktext": names[::every], "showgrid": False},
         yaxis={"nticks": 4},
     )
-
-
-def _title(text: str) -> dict[str, object]:
-    return {"text": text, "font": {"size": 14}, "x": 0, "xref": "container"}
 
 
 def _entry(index: Index, token: int, usages: Sequence[Usage]) -> str:

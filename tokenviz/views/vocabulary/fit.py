@@ -53,8 +53,9 @@ def _card(owner: int, fit: Fit, most: float) -> str:
         notes.append(f"The same content costs <b>{fit.premium:.1f}×</b> what it does in English.")
     note = " ".join(filter(None, notes))
     sample = reading_html(fit.sample.text, fit.sample.tokens, dropped=fit.sample.dropped)
+    style = " tv-code" * fit.genre.is_code
     return (
-        f'<section class="tv-panel" data-owner="{owner}" data-group>'
+        f'<section class="tv-panel{style}" data-owner="{owner}" data-group>'
         f'<h2 class="tv-heading">{escape(fit.genre.name)}</h2>'
         f'<p class="tv-rate"><b>{_rate(fit):.0f}</b> tokens for 100 characters</p>'
         f'<div class="tv-gauge" style="width:{100 * _rate(fit) / most:.1f}%"></div>'

@@ -15,8 +15,14 @@ def table_html(headings: Sequence[str], rows: Iterable[Sequence[str]], label: st
     )
     return (
         f'<div class="tv-scrolls" role="region" aria-label="{label}" tabindex="0">'
-        f'<table class="tv-figures"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        f'<table class="tv-figures"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+        "</div>"
     )
+
+
+def small_title(text: str) -> dict[str, object]:
+    """For a chart that stands beside the main one."""
+    return {"text": text, "font": {"size": 14}, "x": 0, "xref": "container"}
 
 
 def percent(share: float) -> str:
@@ -45,7 +51,8 @@ def lost_html(measure: Measure) -> str:
     """A sentence if any text is lost, and otherwise nothing."""
     if not measure.lost:
         return ""
+    share = percent(measure.lost_share).capitalize()
     return (
-        f'<span class="tv-loss">It loses {percent(measure.lost_share)} of this text.</span> '
-        f"That {term('lost text')} is charged here at a token a byte."
+        f'<span class="tv-loss">{share} of the text is lost.</span> '
+        f"Here, {term('lost text')} costs a token a byte."
     )

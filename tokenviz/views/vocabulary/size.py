@@ -17,19 +17,26 @@ from tokenviz.analysis.size import (
 )
 from tokenviz.views.charts import figure, literal
 from tokenviz.views.glossary import term
-from tokenviz.views.palette import ACCENT, MUTED, SERIES, WARNING
-from tokenviz.views.vocabulary.markup import counted, lost_html, percent, short, table_html
+from tokenviz.views.palette import ACCENT, MUTED, SERIES
+from tokenviz.views.vocabulary.markup import (
+    counted,
+    lost_html,
+    percent,
+    short,
+    small_title,
+    table_html,
+)
 
 WIDTH = 768  # GPT-2's smallest model
 _MOST_POINTS = 120
+_ROUGH = 1000  # characters
 
 
 def sampled(curve: SizeCurve, *kept: Point) -> list[Point]:
     """Enough points to draw, evenly spread on a log axis, with these among them."""
-    points = curve.by_size
-    span = math.log(points[-1].size / points[0].size) or 1
-    first_in = {int(math.log(p.size) / span * _MOST_POINTS): p for p in reversed(points)}
-    by_size = {point.size: point for point in (*first_in.values(), points[-1], *kept)}
+    least, most = curve.by_size[0].size, curve.by_size[-1].size
+    wanted = (least * (most / least) ** (n / _MOST_POINTS) for n in range(_MOST_POINTS + 1))
+    by_size = {point.size: point for point in (*map(curve.nearest, wanted), *kept)}
     return [by_size[size] for size in sorted(by_size)]
 
 
@@ -41,20 +48,24 @@ def size_figure(
     unit: Unit | None = None,
     height: int = 400,
 ) -> go.Figure:
-    """Tokens against size, with the baselines, and any real tokenizers measured on the same text."""
+    """Tokens against size, with the baselines and any real tokenizers, all on the same text."""
     at, unit = at or curve.nearest(), unit or curve.unit
     points = sampled(curve, at)
     sizes, rates = [p.size for p in points], [curve.per(p, unit) for p in points]
-    hover = f"%{{x:,}} entries<br>%{{y:.2f}} tokens a {unit}<extra></extra>"
+    hover = _hover(unit)
     traces = [_line(sizes, rates, ACCENT, hover, name="Unseen text")]
     if curve.seen:
         seen = [curve.seen[unit][point.step] for point in points]
         dotted = {"color": MUTED, "width": 2, "dash": "dot"}
         traces.append(_line(sizes, seen, MUTED, hover, name="Its own corpus") | {"line": dotted})
-    traces.append(_dots(curve.baselines, unit, "Baselines", SERIES[1], "square"))
+    sides = [_clear_side(curve, baseline) for baseline in curve.baselines]
+    traces.append(_dots(curve.baselines, unit, SERIES[1], "square", sides))
     if references:
-        traces.append(_dots(references, unit, "Real tokenizers", SERIES[2], "diamond"))
-    traces.append(_cursor(at.size, rate := curve.per(at, unit), f"{rate:.2f}"))
+        # Labelled above and below by turns, so that the names of neighbours don't collide.
+        references = sorted(references, key=lambda reference: reference.size)
+        sides = [("top center", "bottom center")[n % 2] for n in range(len(references))]
+        traces.append(_dots(references, unit, SERIES[2], "diamond", sides))
+    traces.append(_cursor(at.size, curve.per(at, unit), ""))
     others = [*curve.baselines, *references]
     top = max(rates + [other.per(unit) for other in others])
     return figure(
@@ -124,9 +135,7 @@ def comparison_html(
             f"{m.size:,}",
             f"{m.per(unit):.2f}",
             _loss(m.unknown / m.tokens if m.unknown else 0),
-            _loss(m.lost_share) + " and line breaks" * m.drops_layout
-            if m.lost or not m.drops_layout
-            else "line breaks",
+            _lost(m),
             short(embedding_parameters(m.size, width)),
             f"{relative_attention(m.cost, at.cost):.2f}×",
         )
@@ -151,6 +160,10 @@ def comparison_html(
 def cautions_html(curve: SizeCurve, unit: Unit | None = None) -> str:
     """What a reader must know before trusting the curve; often nothing."""
     cautions = [lost_html(curve.final)]
+    if curve.final.drops_layout:
+        cautions.append("This tokenizer drops line breaks, which saves tokens.")
+    if curve.final.characters < _ROUGH:
+        cautions.append("So little text gives only a rough curve.")
     if curve.algorithm == "unigram":
         cautions.append(
             "Unigram prunes from right to left, and a vocabulary part way through a run isn't the "
@@ -169,6 +182,12 @@ def _trade(small: Point, large: Point, width: int) -> str:
     return f"<b>{percent(1 - large.cost / small.cost)}</b> of the tokens, {price}."
 
 
+def _lost(measure: Measure) -> str:
+    if measure.drops_layout:
+        return f"{_loss(measure.lost_share)} and line breaks" if measure.lost else "line breaks"
+    return _loss(measure.lost_share)
+
+
 def _loss(share: float) -> str:
     return f'<span class="tv-loss">{percent(share)}</span>' if share else "none"
 
@@ -183,44 +202,49 @@ def _line(
 
 def _labelled(x: Sequence[float], y: Sequence[float], text: Sequence[str]) -> dict[str, Any]:
     trace = {"type": "scatter", "mode": "markers+text", "x": x, "y": y, "text": text}
-    return trace | {"cliponaxis": False}
+    return trace | {"cliponaxis": False, "showlegend": False}
 
 
 def _cursor(
     size: int, value: float, text: str, colour: str = ACCENT, side: str = "top right"
 ) -> dict[str, Any]:
-    return _labelled([size], [value], [f"<b>{text}</b>"]) | {
+    return _labelled([size], [value], [text and f"<b>{text}</b>"]) | {
         "marker": {"color": colour, "size": 13},
         "textposition": side,
         "hoverinfo": "skip",
-        "showlegend": False,
     }
 
 
+def _clear_side(curve: SizeCurve, baseline: Measure) -> str:
+    """Where a label keeps off the curve, which falls from left to right."""
+    beside = curve.nearest(baseline.size)
+    if baseline.cost >= curve.by_size[0].cost:
+        return "top center"
+    return "top right" if baseline.cost > beside.cost else "bottom left"
+
+
 def _dots(
-    measures: Sequence[Measure], unit: Unit, name: str, colour: str, symbol: str
+    measures: Sequence[Measure], unit: Unit, colour: str, symbol: str, sides: Sequence[str]
 ) -> dict[str, Any]:
-    """Neighbours in size are labelled above and below by turns, so that the names don't collide."""
-    measures = sorted(measures, key=lambda measure: measure.size)
     names = [
-        literal(m.name) + (f"<br>{percent(m.lost_share)} lost" if m.lost_share >= 0.005 else "")
+        literal(m.name) + (f", {percent(m.lost_share)} lost" if m.lost_share >= 0.005 else "")
         for m in measures
     ]
-    sides = ("top center", "bottom center") if symbol == "diamond" else ("top left", "top right")
     return _labelled([m.size for m in measures], [m.per(unit) for m in measures], names) | {
-        "name": name,
         "marker": {
             "color": colour,
             "size": 10,
             "symbol": [symbol + "-open" * bool(m.lost) for m in measures],
-            "line": {"width": [2 * bool(m.lost) for m in measures], "color": WARNING},
+            "line": {"width": [2 * bool(m.lost) for m in measures]},
         },
-        "textposition": [
-            sides[n % 2] if symbol == "diamond" else sides[n > 0] for n in range(len(measures))
-        ],
+        "textposition": sides,
         "textfont": {"size": 13},
-        "hovertemplate": f"%{{text}}<br>%{{x:,}} entries<br>%{{y:.2f}} tokens a {unit}<extra></extra>",
+        "hovertemplate": f"%{{text}}<br>{_hover(unit)}",
     }
+
+
+def _hover(unit: Unit) -> str:
+    return f"%{{x:,}} entries<br>%{{y:.2f}} tokens a {unit}<extra></extra>"
 
 
 def _size_axis(sizes: Sequence[int], margin: float) -> dict[str, Any]:
@@ -246,8 +270,8 @@ def _cost_figure(
         line,
         cursor,
         height=height,
-        title={"text": title, "font": {"size": 14}, "x": 0, "xref": "container"},
+        title=small_title(title),
         showlegend=False,
         xaxis=_size_axis(line["x"], margin=0.04),
-        yaxis={"range": [0, max(line["y"]) * 1.2], "nticks": 4},
+        yaxis={"range": [0, max(line["y"]) * 1.2], "nticks": 5},
     )
