@@ -1,6 +1,7 @@
 """One tokenizer's counts on one language, passage by passage. Each is worked out only once."""
 
 from collections import Counter
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -30,30 +31,52 @@ class Counts:
     resampled: NDArray[np.float64]  # the total of tokens in each resampling of the passages
 
 
-class _Counter:
-    """Counts for one tokenizer, by the digest of a language's passages."""
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.known: dict[bytes, Counts] = {}
-        self.may_drop = tokenizer.model.unknown_id is None and not _has_every_byte(tokenizer)
-
-
-# A tokenizer never changes, so its counts stay good for as long as it lives.
-_COUNTERS: WeakKeyDictionary[Tokenizer, _Counter] = WeakKeyDictionary()
+# By the digest of a language's passages. A tokenizer never changes, so its counts stay good for as
+# long as it lives.
+_KNOWN: WeakKeyDictionary[Tokenizer, dict[bytes, Counts]] = WeakKeyDictionary()
+_MAY_DROP: WeakKeyDictionary[Tokenizer, bool] = WeakKeyDictionary()
 
 
 def counts(tokenizer: Tokenizer, texts: Texts, language: str) -> Counts:
-    counter = _COUNTERS.get(tokenizer) or _COUNTERS.setdefault(tokenizer, _Counter(tokenizer))
-    digest = texts.digests[language]
-    if (found := counter.known.get(digest)) is None:
-        if len(counter.known) >= _MOST_KEPT:
-            counter.known.clear()
-        found = _count(tokenizer, texts.passages[language], counter.may_drop)
-        counter.known[digest] = found
+    found = _KNOWN.get(tokenizer, {}).get(texts.digests[language])
+    if found is None:
+        found = _count(tokenizer, texts.passages[language])
+        remember(tokenizer, texts, language, found)
     return found
 
 
-def _count(tokenizer: Tokenizer, passages: tuple[str, ...], may_drop: bool) -> Counts:
+def remember(tokenizer: Tokenizer, texts: Texts, language: str, found: Counts) -> None:
+    known = _KNOWN.setdefault(tokenizer, {})
+    if len(known) >= _MOST_KEPT:
+        known.clear()
+    known[texts.digests[language]] = found
+
+
+def uncounted(tokenizers: Sequence[Tokenizer], texts: Texts) -> list[tuple[int, str]]:
+    """The work still to do, as (a tokenizer's place, language)."""
+    return [
+        (place, language)
+        for place, tokenizer in enumerate(tokenizers)
+        for language, digest in texts.digests.items()
+        if digest not in _KNOWN.get(tokenizer, {})
+    ]
+
+
+def count_each(
+    tokenizers: Sequence[Tokenizer], texts: Texts, work: Sequence[tuple[int, str]]
+) -> Generator[float, None, list[Counts]]:
+    """Do that work, yielding the share that is done, for a progress bar."""
+    found = []
+    for place, language in work:
+        found.append(counts(tokenizers[place], texts, language))
+        yield len(found) / len(work)
+    return found
+
+
+def _count(tokenizer: Tokenizer, passages: tuple[str, ...]) -> Counts:
+    if (may_drop := _MAY_DROP.get(tokenizer)) is None:
+        may_drop = tokenizer.model.unknown_id is None and not _has_every_byte(tokenizer)
+        _MAY_DROP[tokenizer] = may_drop
     uses: Counter[int] = Counter()
     lengths, lost = [], 0
     for passage in passages:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tokenviz.cli import diff, tokenize, train
+from tokenviz.cli import diff, languages, tokenize, train
 from tokenviz.cli.output import complain
 from tokenviz.errors import TokenvizError
 
@@ -41,6 +41,7 @@ def app(
 command.command()(train.train)
 command.command()(tokenize.encode)
 command.command()(tokenize.explain)
+command.command()(languages.languages)
 command.command()(tokenize.fetch)
 command.command()(diff.diff)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from tokenviz.analysis.cost import Cost
@@ -77,9 +78,9 @@ def fit(cost: Cost) -> str:
 
 
 def extent(comparison: Comparison) -> str:
-    """ "28 articles" """
-    count = len(comparison.texts.numbers)
-    return f"{count:,} {comparison.texts.unit}{'s' * (count != 1)}"
+    """How much was measured, such as "28 articles"."""
+    size = len(comparison.texts.numbers)
+    return f"{size:,} {comparison.texts.unit}{'s' * (size != 1)}"
 
 
 def headline(comparison: Comparison, language: str | None = None) -> list[str]:
@@ -133,3 +134,12 @@ def notes(comparison: Comparison) -> Iterator[str]:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def distinct(titles: Sequence[str]) -> list[str]:
+    """distinct(["BPE", "BPE"]) == ["BPE", "BPE (2)"]"""
+    found: list[str] = []
+    for title in titles:
+        numbered = (f"{title} ({n})" if n > 1 else title for n in count(1))
+        found.append(next(name for name in numbered if name not in found))
+    return found
