@@ -74,6 +74,11 @@ def test_a_tree_for_slides_holds_every_symbol_rank_and_id():
     assert set(texts_of(svg)) >= {*"unhapies", "in", "3", "appiness", "42,405", "42661"}
 
 
+def test_a_slide_says_when_its_merges_never_ran():
+    for word, said in ((" happiness", True), ("bananaband", False)):
+        assert ("no merge ran" in why.tree_svg(first_word(subject("tekken"), word))) == said
+
+
 def test_a_lattice_for_slides_holds_every_piece_and_score():
     svg = why.lattice_svg(first_word(hug_unigram().at(0), "hug"))
     assert set(texts_of(svg)) == {"h", "u", "g", "hu", "ug", "hug", "−2.6", "−1.8", "−2.4"}

@@ -87,11 +87,14 @@ def draw_tree(tree: MergeTree, *, dark: bool = False, ringed: Symbol | None = No
     top = _MARGIN + _BOX / 2 + (38 if letters else 0)
     bottom = max(place.row for place in places.values())
     canvas = Canvas(
-        max(place.right for place in places.values()) + _MARGIN,
-        top + bottom * _ROW + _BOX / 2 + 18 + _MARGIN,
+        max(150 * tree.looked_up, *(place.right for place in places.values())) + _MARGIN,
+        top + bottom * _ROW + _BOX / 2 + 18 * (1 + tree.looked_up) + _MARGIN,
         f"Merge tree. {story.headline(tree)}",
         dark,
     )
+    if tree.looked_up:  # said in the picture, which may end up alone on a slide
+        caveat = "Looked up: no merge ran"
+        canvas.add(canvas.caption(canvas.width / 2, canvas.height - _MARGIN - 4, caveat))
     for letter, place in letters:
         bracket = f"M{place.left + 3:.1f} {top - 19}v-5H{place.right - 3:.1f}v5"
         canvas.add(canvas.label(place.x, top - 40, letter), canvas.line(bracket, "muted", 1))
