@@ -19,7 +19,7 @@ _SCRIPTS = (
     *("dom", "writer", "sample", "blackboard", "candidates", "vocabulary", "curve", "languages"),
     *("find", "single", "pair", "controls", "keys", "mount"),
 )
-_STYLES = ("player/layout.css", "player/controls.css", "player/panels.css")
+_STYLES = ("player/layout.css", "player/controls.css", "player/panels.css", "player/charts.css")
 
 # The same output can be on a page twice, so a script mounts every host that still waits for it.
 _MOUNT = """

@@ -62,7 +62,8 @@ def _bars(run: Run, board: Json, frame: Json) -> str:
             part: _html(run, Phrase(board[part], row)) for part in ("what", "figure", "detail")
         }
         rows += (
-            f'<div class="tvp-row" data-mark="{mark}"><span class="tvp-what">{cells["what"]}</span> '
+            f'<div class="tvp-row" data-mark="{mark}">'
+            f'<span class="tvp-what">{cells["what"]}</span> '
             f'<span class="tvp-bar"><i style="width:{abs(row[0]) / longest:.0%}"></i></span>'
             f'<span class="tvp-figure">{cells["figure"]}</span> '
             f'<span class="tvp-detail">{cells["detail"]}</span> '

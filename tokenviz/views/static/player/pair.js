@@ -49,7 +49,7 @@ function laneView({ replay, steps, only, onlyCount }, pair, remote) {
       (place) => place > 0 && fresh.has(place),
     );
     const count = valueAt(onlyCount, position);
-    const part = living.length < count ? `; ${living.length} are shown` : "";
+    const part = living.length < count ? `; showing ${living.length}` : "";
     alone.aside.textContent = `${grouped(count)} ${count === 1 ? "token" : "tokens"}${part}`;
     // A run that stood still at this position has nothing new to ring.
     sample.show(step, steps[position - 1] === step ? -1 : undefined);

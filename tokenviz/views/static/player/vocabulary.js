@@ -66,7 +66,7 @@ export function vocabularyPanel(writer, jump) {
       grows ? step > 0 && writer.piece(at)[3] === step : at === sought,
     );
     const which = grows ? (step ? "newest" : "first") : "likeliest";
-    const part = places.length < size ? `; the ${grouped(places.length)} ${which} are shown` : "";
+    const part = places.length < size ? `; showing the ${which} ${places.length}` : "";
     aside.textContent = `${grouped(size)} entries${part}`;
     body.scrollTop = grows && step ? body.scrollHeight : 0;
   }
