@@ -50,7 +50,10 @@ class Tokenizer:
         """Every entry by id: the model's, and the added tokens that follow them."""
         known = self.model.pieces
         extra = {
-            token.id: Piece(token.text.encode(), Kind.SPECIAL if token.special else Kind.ADDED)
+            token.id: Piece(
+                (self.pipeline.spelling(token) or token.text).encode(),
+                Kind.SPECIAL if token.special else Kind.ADDED,
+            )
             for token in self.pipeline.added_tokens
         }
         beyond = range(len(known), max(extra, default=0) + 1)

@@ -50,7 +50,7 @@ def train(algorithm, corpus=CORPUS, **options):
     return tv.train(corpus, algorithm, **size, **options).tokenizer
 
 
-def check_export(tokenizer, extra=()):
+def check_export(tokenizer, extra=(), decodable=PLAIN):
     data = to_json(tokenizer)
     theirs = tokenizers.Tokenizer.from_buffer(data)
     texts = [*awkward_texts(120, markers=("##", "</w>", "<s>", "<a b>", "[é]")), PLAIN, *extra]
@@ -58,7 +58,7 @@ def check_export(tokenizer, extra=()):
         texts = [text for text in texts if "▁" not in text]
     assert_same_ids(tokenizer, theirs, texts)
     assert_paths_agree(tokenizer, texts[:80])
-    ids = tokenizer.encode(PLAIN).ids
+    ids = tokenizer.encode(decodable).ids
     assert theirs.decode(ids, skip_special_tokens=False) == tokenizer.decode(ids)
     again = parse_tokenizer({"tokenizer.json": data})
     for field in ("pieces", "model", "pipeline", "template", "decoder"):
@@ -76,7 +76,8 @@ def test_every_option_exports(algorithm, options):
 def test_added_tokens_export(algorithm):
     words = ["Hello", " the", "the", "naïve", "New York", "tokenviz"]
     tokenizer = train(algorithm, PLAIN, normalize="lowercase").add_tokens(words)
-    check_export(tokenizer.add_tokens("<eos>", special=True), ["a new york TOKENVIZ<eos> the"])
+    text = "a new york TOKENVIZ<eos> the"
+    check_export(tokenizer.add_tokens("<eos>", special=True), [text], decodable=text)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +138,7 @@ def test_edits_by_hand_take_effect(options):
 PATTERNS = [
     *(
         r"\d{1,3}+",
-        r"(?:ab|l){1,2}+l",
+        r"(?:el|l){1,2}+l",
         r"l{2}?",
         r"\w+",
         r"\W",

@@ -113,7 +113,9 @@ def assert_same_as_sentencepiece(path, texts):
 
 
 def test_t5_sentencepiece(flores):
-    assert_same_as_sentencepiece(real_file("t5", "spiece.model"), awkward_texts(1000) + flores)
+    long_with_ties = "lll, xxxxx and " * 3000
+    texts = [*awkward_texts(1000), *flores, long_with_ties]
+    assert_same_as_sentencepiece(real_file("t5", "spiece.model"), texts)
 
 
 def test_every_mistral_sentencepiece(mistral_files, flores):

@@ -69,7 +69,9 @@ def _note(tokenizer: Tokenizer) -> Json:
     own = [rule.pattern for rule in cutters if isinstance(rule, Split)]
     typed = {token.id for token in tokenizer.pipeline.added_tokens}
     special = tokenizer.model.ids_of_kind(Kind.SPECIAL).values()
+    size = len(tokenizer.model.pieces)
     note = {
+        "entries": size if tokenizer.vocab_size > size else 0,  # the rest are added tokens
         "markers_are_text": not reads_markers and not tokenizer.model.lookalikes,
         "patterns": [p for p in own if dialect.to_file(p) != p],
         "control_tokens": [token_id for token_id in special if token_id not in typed],

@@ -130,7 +130,9 @@ def _prepend_scheme(rule: Json) -> Any:
 
 
 def _metaspace(rule: Json) -> Metaspace:
-    (marker,) = value(rule, "replacement", str)
+    marker = value(rule, "replacement", str)
+    if len(marker) != 1:
+        raise unsupported("Metaspace replacement", marker)
     return Metaspace(_prepend_scheme(rule), value(rule, "split", bool, True), marker.strip(" "))
 
 

@@ -115,7 +115,11 @@ def _identify(name: str, data: bytes) -> _File:
         return _File(name, "merges", text)
     if name.lower().endswith("vocab.txt"):
         return _File(name, "vocab.txt", text)
-    raise _NotATokenizerError(name, "a web page" if start[:9].lower() == "<!doctype" else "")
+    if start[:9].lower() == "<!doctype":
+        raise _NotATokenizerError(name, "a web page")
+    if name.lower() in ("tokenizer.json", "tekken.json", "vocab.json"):
+        raise FormatError(f"{name!r} should start with {{, but starts with {start[:20]!r}.")
+    raise _NotATokenizerError(name)
 
 
 def _text(name: str, data: bytes) -> str:

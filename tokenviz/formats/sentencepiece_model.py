@@ -39,7 +39,9 @@ def read(data: bytes) -> Tokenizer:
         raise unsupported("SentencePiece option", "denormalization_rule_tsv")
     with part("list of pieces"):
         pieces = tuple(_piece(entry.piece, _KINDS[entry.type]) for entry in proto.pieces)
-        own = {entry.piece: i for i, entry in enumerate(proto.pieces) if entry.type == 4}
+        own = {
+            entry.piece: i for i, entry in enumerate(proto.pieces) if pieces[i].kind is Kind.ADDED
+        }
         model = _model(_ALGORITHMS[trainer.model_type], pieces, [e.score for e in proto.pieces])
     # Unigram weighs the model's own symbols against other pieces; BPE takes them as they come.
     added = tuple(
@@ -64,8 +66,8 @@ def read(data: bytes) -> Tokenizer:
 
 
 def _parse(data: bytes) -> Any:
-    from google.protobuf.message import DecodeError
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     try:
         proto = ModelProto.FromString(data)

@@ -45,6 +45,8 @@ def read(document: Json) -> Tokenizer:
         vocabulary = _Vocabulary(spec, algorithm, spelling)
     with part("list of added tokens"):
         added = vocabulary.add(value(document, "added_tokens", list, []))
+        if markers_are_text and algorithm == "BPE":
+            vocabulary.drop_added(value(note, "entries", int, 0), added)
         for token_id in value(note, "control_tokens", list, []):
             vocabulary.mark(vocabulary.pieces[token_id].data.decode(), Kind.SPECIAL)
     with part("model"):
@@ -136,7 +138,7 @@ class _Vocabulary:
         if value(spec, "byte_fallback", bool, False) and not spelling.byte_level:
             for text in FALLBACK_BYTES.keys() & self._ids.keys():
                 self.mark(text, Kind.FALLBACK)
-        if self._unknown in self._ids:
+        if self._unknown is not None and self._unknown in self._ids:
             self.mark(self._unknown, Kind.UNKNOWN)
         elif self._unknown is not None and not spelling.byte_level:
             raise FormatError(f"The unknown token {self._unknown!r:.40} isn't in the vocabulary.")
@@ -176,6 +178,11 @@ class _Vocabulary:
                 elif piece.kind is Kind.UNUSED:
                     self.mark(text, Kind.ADDED)
         return tuple(added.values())
+
+    def drop_added(self, entries: int, added: tuple[AddedToken, ...]) -> None:
+        """Our export may list added tokens after the model's own entries, to pin their ids."""
+        if entries > 0 and {token.id for token in added} >= set(range(entries, len(self.pieces))):
+            del self.pieces[entries:]
 
     def model(self, *, separate_end: bool, lookalikes: bool) -> Model:
         spec, pieces = self._spec, tuple(self.pieces)

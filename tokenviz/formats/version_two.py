@@ -66,7 +66,7 @@ def _processor(rule: Json) -> Json:
     if rule["type"] != "TemplateProcessing" or "special_tokens" in rule:
         return rule
     items = list(enumerate(rule["single"]))
-    single = [
+    single: list[Json] = [
         {"Sequence": {}} if "seq" in item else {"SpecialToken": {"id": i}} for i, item in items
     ]
     return {"type": "TemplateProcessing", "single": single, "special_tokens": dict(items)}

@@ -22,7 +22,7 @@ def looks_like_wordpiece(text: str) -> bool:
 
 
 def wordpiece_document(text: str, config: Json) -> Json:
-    lines = [line.rstrip(" \t") for line in text.rstrip("\n").split("\n")]
+    lines = [line.rstrip(" \t") for line in text.rstrip(" \t\n").split("\n")]
     # A line's number is its id. Of two equal lines, the reference keeps the later.
     vocabulary = {line: i for i, line in enumerate(lines)}
     if "" in vocabulary:
@@ -100,7 +100,7 @@ def _check_complete(vocabulary: Json, pairs: list[list[str]]) -> None:
 def _roles(config: Json, usual: dict[str, str], vocabulary: Collection[str]) -> dict[str, str]:
     named = {role: config.get(f"{role}_token") or usual.get(role) for role in _ROLES}
     texts = {role: t["content"] if isinstance(t, dict) else t for role, t in named.items()}
-    return {role: text for role, text in texts.items() if text in vocabulary}
+    return {role: str(text) for role, text in texts.items() if text in vocabulary}
 
 
 def _added_tokens(config: Json, roles: dict[str, str]) -> list[Json]:

@@ -17,6 +17,7 @@ _Place = tuple[int, float, Any]
 
 UNKNOWN_PENALTY = 10.0
 _FLOAT32 = struct.Struct("f")
+_RECENTRE_BELOW = -100_000.0  # SentencePiece then counts from 0 again, to save its precision
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,9 +82,13 @@ class Unigram(Model):
         arrived_by: dict[int, Edge] = {}
         for edge in lattice:
             _, start, end, score = edge
-            total = best[start] + score
-            if self.single_precision:
-                (total,) = _FLOAT32.unpack(_FLOAT32.pack(total))
+            if not self.single_precision:
+                total = best[start] + score
+            else:
+                if (so_far := best[start]) < _RECENTRE_BELOW:
+                    ahead = range(start, start + 4 * self._longest + 1)
+                    best.update({at: _single(best[at] - so_far) for at in ahead if at in best})
+                total = _single(best[start] + _single(score))
             if end not in best or total > best[end]:
                 best[end], arrived_by[end] = total, edge
         path, position = [], max(best)
@@ -110,3 +115,8 @@ class Unigram(Model):
     @cached_property
     def _longest(self) -> int:
         return max(map(len, map(bytes.decode, self._plain_ids)), default=1)
+
+
+def _single(number: float) -> float:
+    """Round to single precision."""
+    return float(_FLOAT32.unpack(_FLOAT32.pack(number))[0])

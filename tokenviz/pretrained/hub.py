@@ -60,13 +60,19 @@ def hub_file(
         raise NoSuchFileError(f"{repo} has no file called {filename}.")
     if not download:
         raise UnavailableError(f"{repo} hasn't been downloaded yet.")
-    import httpx2
     from huggingface_hub import errors
 
     try:
         return _download(repo, filename, progress, limit)
-    except (httpx2.HTTPError, OSError, errors.EntryNotFoundError) as error:
+    except (_connection_error(), OSError, errors.EntryNotFoundError) as error:
         raise _in_plain_words(error, repo, filename) from error
+
+
+def _connection_error() -> type[Exception]:
+    """The base error of the client's HTTP library, which differs between its versions."""
+    from huggingface_hub.errors import HfHubHTTPError
+
+    return HfHubHTTPError.__bases__[0]
 
 
 def _download(repo: str, filename: str, progress: Progress | None, limit: Limit | None) -> Path:
@@ -84,12 +90,11 @@ def _download(repo: str, filename: str, progress: Progress | None, limit: Limit 
 
 def _reporter(progress: Progress | None) -> Any:
     """A progress bar that draws nothing, and calls back instead."""
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
-    class Reporter(tqdm):  # type: ignore[misc]
+    class Reporter(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
@@ -100,7 +105,6 @@ def _reporter(progress: Progress | None) -> Any:
 
 
 def _in_plain_words(error: BaseException, repo: str, filename: str) -> UnavailableError:
-    import httpx2
     from huggingface_hub import errors
 
     if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
@@ -120,7 +124,7 @@ def _in_plain_words(error: BaseException, repo: str, filename: str) -> Unavailab
         reason = f"can't be downloaded just now, as the Hub answered {status}; try again later"
     elif isinstance(error, errors.OfflineModeIsEnabled):
         reason = "hasn't been downloaded yet, and HF_HUB_OFFLINE keeps this computer offline"
-    elif isinstance(error, httpx2.HTTPError | errors.FileMetadataError | ConnectionError):
+    elif isinstance(error, (_connection_error(), errors.FileMetadataError, ConnectionError)):
         reason = "hasn't been downloaded yet, and the Hub can't be reached; you seem to be offline"
     else:
         reason = (

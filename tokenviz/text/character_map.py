@@ -34,7 +34,8 @@ class CharacterMap:
 
     def _look_up(self, text: str) -> tuple[list[tuple[int, str]], bool]:
         """The rules that start the text, as (characters, replacement), and if more may follow."""
-        units, data, rules = self._units, text.encode(), []
+        units, data = self._units, text.encode()
+        rules: list[tuple[int, str]] = []
         node = _offset(units[0])
         for length, byte in enumerate(data, 1):
             node ^= byte

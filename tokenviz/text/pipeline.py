@@ -39,6 +39,13 @@ class Pipeline:
             text = normalizer.apply(text)
         return text
 
+    def spelling(self, token: AddedToken) -> str:
+        """An added token as it is looked for, and as it decodes."""
+        text = token.text
+        for normalizer in self.normalizers if token.normalized else ():
+            text = normalizer.apply_to_token(text)
+        return text
+
     def passages(self, text: str, match_special: bool = True) -> Iterator[str | AddedToken]:
         """The added tokens of a text, and the normalized text between them."""
         for start, end, token in self._raw_finder.cut(text, match_special):
@@ -103,10 +110,7 @@ class Pipeline:
 
     @cached_property
     def _normalized_finder(self) -> Finder:
-        tokens = {token.text: token for token in self.added_tokens if token.normalized}
-        for rule in self.normalizers:
-            tokens = {rule.apply_to_token(text): token for text, token in tokens.items()}
-        return Finder(tokens)
+        return Finder({self.spelling(t): t for t in self.added_tokens if t.normalized})
 
 
 def _cut(rule: PreTokenizer, segment: Segment) -> Iterable[Segment]:
