@@ -43,6 +43,7 @@ def render() -> None:
     query = second.text_input(
         "Search",
         max_chars=200,
+        live=True,
         placeholder="Some letters, or an id",
         help="In any case. A space or · stands for a space, and ## for the inside of a word.",
         **_filter(QUERY, QUERY.get("")),

@@ -35,11 +35,11 @@ UNIT = Setting[Unit]("per", Unit)
 REFERENCES = Setting[list[str]]("references", list[_KEY])
 TRAIN_ON = Setting[bool]("train_on", bool)
 
-_HEIGHT = 390
+_HEIGHT, _BOX_HEIGHT = 400, 90
 
 
 def render() -> None:
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         _choose_corpus()
     with st.container():  # progress comes and goes here, so that the charts stay put
@@ -74,14 +74,15 @@ def _show(found: Study, references: list[Measure], at: Point, unit: Unit, width:
     curve = found.curve
     caution = f'<p class="tv-note tv-close">{found.origin} {views.cautions_html(curve, unit)}</p>'
     draw(views.sentence_html(curve, width, at=at, unit=unit) + caution, *STYLES, key="size-story")
+    height = _HEIGHT - _BOX_HEIGHT * found.is_typed
     main, beside = st.columns([5, 2], gap="medium")
     with main:
-        figure = views.size_figure(curve, references, at=at, unit=unit, height=_HEIGHT)
+        figure = views.size_figure(curve, references, at=at, unit=unit, height=height)
         chart(figure, f"Tokens a {unit} on unseen text, by vocabulary size", "size-curve")
     with beside, st.container(gap=None):
-        figure = views.embedding_figure(curve, width, at=at, height=_HEIGHT // 2)
+        figure = views.embedding_figure(curve, width, at=at, height=height // 2)
         chart(figure, "Embedding parameters, by vocabulary size", "size-embedding")
-        figure = views.attention_figure(curve, at=at, height=_HEIGHT // 2)
+        figure = views.attention_figure(curve, at=at, height=height // 2)
         chart(figure, "Relative attention cost, by vocabulary size", "size-attention")
     table = views.comparison_html(curve, references, width, at=at, unit=unit)
     draw(table, *STYLES, key="size-table")

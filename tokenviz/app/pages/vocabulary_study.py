@@ -35,6 +35,7 @@ class Study:
     text: str
     origin: str  # a sentence on where the text came from
     own_size: int  # that of the reader's own tokenizer
+    is_typed: bool  # the text is from a box on the page
 
 
 def can_train_on(trained: Trained) -> bool:
@@ -51,7 +52,8 @@ def trains_on_soon(trained: Trained) -> bool:
 
 def study(trained: Trained, train_on: bool) -> Study:
     """Draws progress, or a box for a text if the corpus has none to spare."""
-    source, text, origin = _unseen(trained)
+    spared = _spared(trained.source) if trained.source else None
+    source, text, origin = spared or (trained.source, *_typed(trained))
     used, own_size = trained, trained.run.vocab_sizes[-1]
     if source and (train_on or source is not trained.source):
         options = _options(trained.run)
@@ -74,7 +76,7 @@ def study(trained: Trained, train_on: bool) -> Study:
     effort = len(text) + (source.size if source else sum(map(len, used.run.words)))
     arguments = used.run, text, source.corpus if source else None
     curve = worked_out("size-curve", digest, effort, "Measuring", size_curve, *arguments)
-    return Study(digest, curve, text, origin, own_size)
+    return Study(digest, curve, text, origin, own_size, is_typed=not spared)
 
 
 def worked_out(
@@ -98,13 +100,12 @@ def _now(digest: str, _function: Callable[..., Any], _arguments: tuple[Any, ...]
     return _function(*_arguments)
 
 
-def _unseen(trained: Trained) -> tuple[Source | None, str, str]:
+def _spared(source: Source) -> tuple[Source, str, str] | None:
     """(what to train on, text that isn't in it, a sentence that says so)"""
-    source = trained.source
-    if source and source.held_out:
+    if source.held_out:
         text = _held_out(source.digest, source.held_out)
         return source, text, f"Measured on {len(text):,} characters that training never saw."
-    if source and isinstance(source.corpus, str):
+    if isinstance(source.corpus, str):
         split = "size-split", source.digest, source.size, "Setting text aside"
         rest, text = worked_out(*split, hold_out, source.corpus)
         if len(text) >= _LEAST_HELD_OUT:
@@ -114,13 +115,16 @@ def _unseen(trained: Trained) -> tuple[Source | None, str, str]:
             )
             digest = digest_of(source.digest, "without its held-out part")
             return replace(source, digest=digest, corpus=rest, size=len(rest)), text, origin
+    return None
 
+
+def _typed(trained: Trained) -> tuple[str, str]:
     label = "This corpus has no text to hold out. Give some that training never saw"
     text = text_box(label, _stand_in(trained), rows=2, setting=UNSEEN)
     origin = "Measured on the text in the box."
     if text.strip() and text.strip()[:200] in trained.run.excerpt:
         origin = "Training saw the text in the box, so this curve looks better than it should."
-    return source, text, origin
+    return text, origin
 
 
 def _stand_in(trained: Trained) -> str:

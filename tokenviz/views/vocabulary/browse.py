@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
 from tokenviz.views.charts import figure, named_axis
 from tokenviz.views.palette import ACCENT, SERIES
-from tokenviz.views.tokens import chip
+from tokenviz.views.tokens import chip, label_html
 from tokenviz.views.vocabulary.markup import counted, percent, small_title
 
 PAGE = 300  # entries drawn at once
@@ -59,7 +59,9 @@ def entries_html(
     shown = ids[start : start + PAGE]
     if not shown:
         return '<div class="tv-panel tv-entries"><p class="tv-note">No entry matches.</p></div>'
-    chips = "".join(_entry(index, token, usages) for token in shown)
+    only_stones = bool(usages) and all(usages[i].role is Role.STEPPING_STONE for i in shown)
+    entry = _stone if only_stones else _entry
+    chips = "".join(entry(index, token, usages) for token in shown)
     extent = counted(len(ids), "entry", "entries")
     if len(shown) < len(ids):
         extent = f"Drawn: {start + 1:,} to {start + len(shown):,} of {extent}"
@@ -134,3 +136,10 @@ def _entry(index: Index, token: int, usages: Sequence[Usage]) -> str:
     # A span of its own lets the arrow keys reach it, and says which entry was clicked.
     more = f' data-span="{token} {token + 1}" title="{tip}"'
     return chip(piece, usages[token].uses if usages else token, more=more)
+
+
+def _stone(index: Index, token: int, usages: Sequence[Usage]) -> str:
+    heirs = usages[token].grew_into
+    names = " ".join(label_html(index.pieces[heir]) for heir in heirs[:3]) + " …" * (len(heirs) > 3)
+    heir = f'<span class="tv-label">→ {names}</span>'
+    return f'<span class="tv-stone">{_entry(index, token, usages)}{heir}</span>'

@@ -87,7 +87,7 @@ def embedding_figure(
     hover = "%{x:,} entries<br>%{y:,} parameters<extra></extra>"
     now = embedding_parameters(at.size, width)
     line = _line(sizes, parameters, SERIES[0], hover)
-    cursor = _cursor(at.size, now, short(now), SERIES[0], "top left")
+    cursor = _cursor(at.size, now, short(now), SERIES[0])
     return _cost_figure("Embedding parameters", line, cursor, height)
 
 
@@ -205,12 +205,10 @@ def _labelled(x: Sequence[float], y: Sequence[float], text: Sequence[str]) -> di
     return trace | {"cliponaxis": False, "showlegend": False}
 
 
-def _cursor(
-    size: int, value: float, text: str, colour: str = ACCENT, side: str = "top right"
-) -> dict[str, Any]:
+def _cursor(size: int, value: float, text: str, colour: str = ACCENT) -> dict[str, Any]:
     return _labelled([size], [value], [text and f"<b>{text}</b>"]) | {
         "marker": {"color": colour, "size": 13},
-        "textposition": side,
+        "textposition": "top center",
         "hoverinfo": "skip",
     }
 
@@ -219,7 +217,7 @@ def _clear_side(curve: SizeCurve, baseline: Measure) -> str:
     """Where a label keeps off the curve, which falls from left to right."""
     beside = curve.nearest(baseline.size)
     if baseline.cost >= curve.by_size[0].cost:
-        return "top center"
+        return "bottom center" if baseline is curve.baselines[0] else "top center"
     return "top right" if baseline.cost > beside.cost else "bottom left"
 
 
