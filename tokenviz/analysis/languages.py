@@ -188,7 +188,7 @@ def _measure(name: str, tokenizer: Tokenizer, texts: Texts, reference: str) -> d
             premium=premium,
             premium_low=low if has_interval else math.nan,
             premium_high=high if has_interval else math.nan,
-            unknown_share=own.lost_characters / own.characters,
+            unknown_share=_lost_share(own),
             lost=_is_lost(own),
             apparent_premium=own.tokens / base.tokens if base.tokens else math.nan,
             characters=own.characters,
@@ -206,7 +206,11 @@ def _measure(name: str, tokenizer: Tokenizer, texts: Texts, reference: str) -> d
 
 
 def _is_lost(own: Counts) -> bool:
-    return own.lost_characters / own.characters > LOST_SHARE or not own.tokens
+    return _lost_share(own) > LOST_SHARE
+
+
+def _lost_share(own: Counts) -> float:
+    return own.lost_characters / own.characters if own.tokens else 1.0
 
 
 def _intervals(counted: Sequence[Counts], base: Counts) -> list[list[float]]:

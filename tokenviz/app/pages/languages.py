@@ -11,7 +11,7 @@ from tokenviz.analysis.cost import LARGEST, Usage, cost_columns
 from tokenviz.analysis.languages import Comparison, Measure, compare
 from tokenviz.analysis.languages_texts import Texts, unseen
 from tokenviz.app import picker, waiting
-from tokenviz.app.drawing import chart, draw, problem, question
+from tokenviz.app.drawing import app_static, chart, draw, problem, question
 from tokenviz.app.pages import languages_text as text
 from tokenviz.app.picker import Picked
 from tokenviz.app.settings import Setting, tie
@@ -35,9 +35,10 @@ _SHORT = 70  # characters; the first passage shown is the one nearest this lengt
 
 
 def render() -> None:
+    st.html(f"<style>{app_static('languages.css')}</style>")
     question("What does the same text cost in each language?")
     left, right = st.columns([11, 10], gap="medium")
-    with left.container(horizontal=True):
+    with left.container(horizontal=True, key="languages-tokenizers"):
         real = picker.at_hand("gpt2", "mbert", "xlm-r") or picker.at_hand("mistral-v3", "tekken")
         picked = picker.pick_many([picker.TRAINED, *real])
     with right.container(horizontal=True, vertical_alignment="bottom"):
@@ -185,7 +186,7 @@ def _passage(comparison: Comparison) -> int:
 
 
 def _details(comparison: Comparison, chosen: Measure) -> None:
-    st.subheader("In money and context", anchor=False)
+    st.html('<h2 class="tv-app-section">In money and context</h2>')
     with st.container(horizontal=True):
         price = st.number_input(
             "Price of a million tokens",

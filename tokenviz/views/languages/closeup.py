@@ -6,9 +6,11 @@ from html import escape
 from tokenviz.analysis.languages import Comparison, Measure
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.views.glossary import term
+from tokenviz.views.languages import wording
 from tokenviz.views.tokens import reading_html
 
-_MOST = 1200  # tokens drawn of a passage
+_WORTH_SAYING = 0.01  # of the characters lost
+_KEY = '<p class="tv-note">A small number counts the tokens inside what reads as one character.</p>'
 
 
 def factors_html(comparison: Comparison, measure: Measure) -> str:
@@ -33,10 +35,13 @@ def factors_html(comparison: Comparison, measure: Measure) -> str:
         "<i>=</i>",
         _factor(measure.premium, term("premium"), [f"{m.tokens:,}" for m in both]),
     )
-    return (
-        f'<div class="tv-factors">{"".join(boxes)}</div><p class="tv-note">The translation sets '
-        "the first factor and UTF-8 the second. Only the third is the tokenizer's doing.</p>"
+    note = (
+        f"Over {wording.extent(comparison)}. The translation sets the first factor, UTF-8 the "
+        "second, the tokenizer the third."
     )
+    if measure.unknown_share >= _WORTH_SAYING:
+        note += f" {wording.lost_share(measure)} of the characters are lost, which flatters it."
+    return f'<div class="tv-factors">{"".join(boxes)}</div><p class="tv-note">{note}</p>'
 
 
 def _factor(factor: float, name: str, amounts: list[str]) -> str:
@@ -53,7 +58,7 @@ def _lost_html(measure: Measure, base: Measure) -> str:
         looks = f" It seems to take {measure.apparent_premium:.2f} times the reference's tokens."
     return (
         f'<p class="tv-lost-box"><b>✗ {term("lost text", "Lost text")}.</b> '
-        f"{escape(gone.tokenizer)} can't spell {gone.unknown_share:.0%} of the characters of "
+        f"{escape(gone.tokenizer)} loses {wording.lost_share(gone)} of the characters of "
         f"<bdi>{escape(gone.language_name)}</bdi>.{looks} No model can read what is gone, so "
         "there is no premium to give.</p>"
     )
@@ -64,7 +69,7 @@ def passages_html(comparison: Comparison, tokenizer: Tokenizer, language: str, p
     texts, panels = comparison.texts, []
     for key in dict.fromkeys((comparison.reference, language)):
         encoding = tokenizer.encode(texts.passages[key][place], match_special_tokens=False)
-        body = reading_html(encoding.text, encoding.tokens, dropped=encoding.dropped, most=_MOST)
+        body = reading_html(encoding.text, encoding.tokens, dropped=encoding.dropped)
         counts = f"{len(encoding):,} token{'s' * (len(encoding) != 1)}"
         if lost := encoding.lost_characters:
             counts += f", {lost:,} of {len(encoding.text):,} characters lost"
@@ -72,4 +77,5 @@ def passages_html(comparison: Comparison, tokenizer: Tokenizer, language: str, p
             f'<section class="tv-panel" data-group><h2 class="tv-heading">'
             f"<bdi>{escape(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
         )
-    return f'<div class="tv-passages">{"".join(panels)}</div>'
+    has_counts = any('<sup class="tv-count"' in panel for panel in panels)
+    return f'<div class="tv-passages">{"".join(panels)}</div>{_KEY * has_counts}'

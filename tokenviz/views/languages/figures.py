@@ -51,9 +51,9 @@ def _bars(comparison: Comparison, metric: str, chosen: Measure | None) -> go.Fig
             "color": [_bar_colour(one, comparison, chosen) for one in rows],
             "pattern": {
                 "shape": ["/" * one.lost for one in rows],
-                "fillmode": "overlay",
-                "fgcolor": "#fff",
-                "fgopacity": 0.5,
+                "fillmode": "replace",
+                "bgcolor": [_LOST_FILL] * len(rows),
+                "fgcolor": ["#fff"] * len(rows),
             },
         },
         error_x={
@@ -132,7 +132,12 @@ def _heat_map(comparison: Comparison, metric: str, chosen: Measure | None) -> go
             **_pointing(comparison, cells),
         ),
         height=_ROW * len(grid) + 66,
-        xaxis={**charts.named_axis(tokenizers), "side": "top"},
+        xaxis={
+            **charts.named_axis(tokenizers),
+            "side": "top",
+            "tickfont": {"size": 13},
+            "ticks": "",
+        },
         yaxis=_language_axis([row[0] for row in grid]),
         hovermode="closest",
         hoverdistance=-1,
@@ -204,7 +209,7 @@ def _short(name: str) -> str:
 
 def _language_axis(rows: Sequence[Measure]) -> dict[str, Any]:
     names = [_short(one.language_name) + " †" * bool(one.note) for one in rows]
-    return charts.named_axis(names, downward=True)
+    return {**charts.named_axis(names, downward=True), "tickfont": {"size": 14}, "ticks": ""}
 
 
 def _heading(comparison: Comparison, tokenizer: str) -> str:
@@ -227,9 +232,11 @@ def _pointing(comparison: Comparison, cells: Sequence[Measure]) -> dict[str, Any
 def _hover(measure: Measure) -> str:
     lines = [f"<b>{literal(measure.language_name)}</b> with {literal(measure.tokenizer)}"]
     if measure.lost:
-        lines.append(f"Lost text: {measure.unknown_share:.0%} of its characters")
+        lines.append("Lost text")
     else:
         lines += [f"{m.title}: {wording.written(measure, key)}" for key, m in METRICS.items()]
         if not math.isnan(measure.premium_low):
             lines[1] += f" (95%: {wording.interval(measure)})"
+    if measure.unknown_share:
+        lines.append(f"Characters lost: {wording.lost_share(measure)}")
     return "<br>".join(lines)

@@ -18,7 +18,6 @@ COLUMNS = (
 
 def cells(measure: Measure) -> list[str]:
     """A row under `COLUMNS`."""
-    share = measure.unknown_share
     return [
         wording.language_label(measure),
         f"{measure.tokens:,}",
@@ -27,7 +26,7 @@ def cells(measure: Measure) -> list[str]:
         written(measure, "characters_per_token"),
         written(measure, "bytes_per_token"),
         written(measure, "partial_share"),
-        "none" if not share else "under 0.1%" if share < 0.001 else f"{share:.1%}",
+        wording.lost_share(measure),
     ]
 
 

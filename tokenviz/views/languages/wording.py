@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from tokenviz.analysis.cost import Cost
 from tokenviz.analysis.languages import LOST_SHARE, Comparison, Measure
+from tokenviz.analysis.languages_counts import RESAMPLES
 from tokenviz.corpora import udhr
 
 NOTHING = "–"
 GINI = (
-    "Gini is how unequally a tokenizer treats these languages: 0 if all need the same number of "
-    "tokens, and nearer 1 the more that a few of them pay. It leaves out lost text."
+    "Gini is how unequally a tokenizer treats these languages: 0 if all take the same number of "
+    "tokens, and near 1 if one takes almost all of them. It leaves out lost text."
 )
 
 
@@ -48,7 +49,12 @@ def interval(measure: Measure) -> str:
 
 
 def lost_label(measure: Measure) -> str:
-    return f"lost text ({measure.unknown_share:.0%})" if measure.tokens else "lost text (100%)"
+    return f"lost text ({lost_share(measure)})"
+
+
+def lost_share(measure: Measure) -> str:
+    share = measure.unknown_share
+    return "none" if not share else "under 0.1%" if share < 0.001 else f"{share:.1%}"
 
 
 def language_label(measure: Measure) -> str:
@@ -72,7 +78,8 @@ def fit(cost: Cost) -> str:
     if math.isnan(documents := cost.documents_in_context):
         return NOTHING
     if documents >= 1:
-        return f"all, {math.floor(documents * 10) / 10:,.1f} times"
+        copies = math.floor(documents * 10) / 10
+        return "all" if copies == 1 else f"all, {copies:,.1f} times over"
     # Rounded down, so that a document that doesn't fit never reads as 100%.
     return f"{math.floor(documents * 100)}%" if documents >= 0.01 else "under 1%"
 
@@ -127,6 +134,11 @@ def notes(comparison: Comparison) -> Iterator[str]:
     for note in dict.fromkeys(texts.language_notes.values()):
         names = [texts.names[key] for key, own in texts.language_notes.items() if own == note]
         yield f"† {listed(names)}: {note}"
+    if len(texts.numbers) > 1:
+        yield (
+            f"A premium's interval holds 95% of its values when the {extent(comparison)} are drawn "
+            f"again at random, {RESAMPLES:,} times."
+        )
     yield GINI
     if texts.is_udhr:
         yield udhr.CREDIT
