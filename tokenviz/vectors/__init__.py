@@ -7,8 +7,9 @@
 `load_minilm` and `tokenviz.vectors.search` need the `vectors` extra; the rest needs NumPy alone.
 """
 
+from tokenviz.vectors.extension import extend
 from tokenviz.vectors.minilm import MiniLM, load_minilm
-from tokenviz.vectors.swap import misread, swap
+from tokenviz.vectors.swapping import misread, swap
 from tokenviz.vectors.tiny import TinyModel
 from tokenviz.vectors.training import train_model
 from tokenviz.vectors.widths import compare_nesting, compare_widths
@@ -18,6 +19,7 @@ __all__ = [
     "TinyModel",
     "compare_nesting",
     "compare_widths",
+    "extend",
     "load_minilm",
     "misread",
     "swap",

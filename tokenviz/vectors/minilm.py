@@ -1,6 +1,7 @@
 """Real vectors: all-MiniLM-L6-v2, a sentence encoder of six layers, fed by our own tokenizer."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -134,17 +135,7 @@ def load_minilm(*, download: bool = True, progress: Progress | None = None) -> M
 
     `progress` is told the bytes so far and the bytes in all.
     """
-    total, done, paths = bytes_to_download(), 0, []
-
-    def report(before: int, so_far: int, _: int) -> None:
-        if progress:
-            progress(min(before + so_far, total), total)
-
-    for place, size in _FILES.items():
-        is_new = not cached(*place)
-        paths.append(pretrained.hub_file(*place, download=download, progress=partial(report, done)))
-        done += size * is_new
-    _, weights, network = paths
+    _, weights, network = _files(download, progress)
     safetensors = optional("safetensors")
     try:
         with safetensors.safe_open(weights, "numpy") as file:
@@ -158,6 +149,30 @@ def bytes_to_download() -> int:
     """How much `load_minilm` would fetch. Raises if the packages that read it are missing."""
     require("safetensors", "onnxruntime")
     return sum(size for place, size in _FILES.items() if not cached(*place))
+
+
+def downloading() -> Generator[float, None, bool]:
+    """Fetch the files, yielding how far along that is."""
+    shares = [0.0]
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(_files, True, lambda done, total: shares.append(done / total))
+        while not wait([work], timeout=0.1).done:
+            yield shares[-1]
+    return bool(work.result())
+
+
+def _files(download: bool, progress: Progress | None) -> list[Path]:
+    total, done, paths = bytes_to_download(), 0, []
+
+    def report(before: int, so_far: int, _: int) -> None:
+        if progress:
+            progress(min(before + so_far, total), total)
+
+    for place, size in _FILES.items():
+        is_new = not cached(*place)
+        paths.append(pretrained.hub_file(*place, download=download, progress=partial(report, done)))
+        done += size * is_new
+    return paths
 
 
 def _damaged(path: Path) -> FormatError:

@@ -30,6 +30,7 @@ class LookUp(Drawn):
     encoding: Encoding
     rows: Floats
     matrix: Floats
+    tokenizer: Tokenizer
 
     @property
     def one_hot(self) -> Floats:
@@ -84,7 +85,7 @@ class Table:
         """The row of each id."""
         wanted = list(ids)
         for token_id in wanted:
-            if not isinstance(token_id, Integral) or not 0 <= token_id < len(self.matrix):
+            if not isinstance(token_id, int | np.integer) or not 0 <= token_id < len(self.matrix):
                 raise InputError(
                     f"Id {token_id} has no row: the matrix has rows 0 to {len(self.matrix) - 1:,}."
                 )
@@ -93,7 +94,7 @@ class Table:
     def look_up(self, text: str) -> LookUp:
         """Text to ids to rows."""
         encoding = self.tokenizer.encode(text)
-        return LookUp(encoding, self.rows(encoding.ids), self.matrix)
+        return LookUp(encoding, self.rows(encoding.ids), self.matrix, self.tokenizer)
 
     def id_of(self, token: str | int) -> int:
         """The id of a text that is one token."""

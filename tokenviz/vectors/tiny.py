@@ -42,7 +42,7 @@ class Outcomes:
         return outcome[ids]
 
     def loss(self, weights: Weights, ids: Ints, following: Ints, vocab_size: int) -> float:
-        """Nats a token. The last outcome's probability is split evenly among those that share it."""
+        """Nats a token. The last outcome's probability is split evenly among its tokens."""
         outcomes, total = self.of(following, vocab_size), 0.0
         for start in range(0, len(ids), _AT_ONCE):
             part = slice(start, start + _AT_ONCE)

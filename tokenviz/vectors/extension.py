@@ -1,0 +1,44 @@
+"""The safe way to change a tokenizer: add to its end, and give the matrix a row to match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tokenviz.errors import InputError
+from tokenviz.tokens import Encoding
+from tokenviz.vectors.table import Drawn
+from tokenviz.vectors.tiny import TinyModel
+
+
+@dataclass(frozen=True, repr=False)
+class Extension(Drawn):
+    """Adding one token, step by step."""
+
+    before: Encoding  # its text, as the old tokenizer splits it
+    after: Encoding
+    failure: str  # what looking it up said before the resize; empty if it had a row already
+    old: TinyModel
+    new: TinyModel  # with the longer tokenizer, and resized
+
+    @property
+    def ids_kept(self) -> int:
+        """How many of the old ids mean what they did."""
+        pairs = zip(self.old.tokenizer.pieces, self.new.tokenizer.pieces, strict=False)
+        return sum(was == now for was, now in pairs)
+
+    @property
+    def rows_kept(self) -> int:
+        """How many of the old rows are exactly as they were."""
+        old = self.old.matrix
+        return int(np.all(old == self.new.matrix[: len(old)], axis=1).sum())
+
+
+def extend(model: TinyModel, token: str) -> Extension:
+    """Add a token to a model's tokenizer, try to look it up, and then resize the matrix."""
+    unready, failure = model.with_tokenizer(model.tokenizer.add_tokens([token])), ""
+    try:
+        unready.look_up(token)
+    except InputError as error:
+        failure = str(error)
+    before, after = model.tokenizer.encode(token), unready.tokenizer.encode(token)
+    return Extension(before, after, failure, model, unready.resized())

@@ -1,0 +1,62 @@
+"""Tokens on a plane. A film of several frames is played by the style sheet alone."""
+
+import numpy as np
+
+from tokenviz.vectors.network import Floats
+from tokenviz.vectors.table import TokenMap
+from tokenviz.views.palette import preferred_slot
+from tokenviz.views.tokens import label_html
+from tokenviz.views.vectors.markup import note
+
+_FRAMES = 8  # as many as the keyframes in vectors_map.css
+# The least room that the style sheet gives the wide map and the narrow one, and a label's size.
+_WIDE, _NARROW = (620, 370), (270, 370)
+_LETTER, _LINE = 8.2, 21
+_LONGEST_LABEL = 16
+
+
+def map_html(token_map: TokenMap) -> str:
+    frames = token_map.frames
+    low, high = frames.min(axis=(0, 1)), frames.max(axis=(0, 1))
+    shares = (frames - (low + high) / 2) / np.where(high > low, high - low, 1) + 0.5
+    is_film = len(frames) > 1
+    shown = shares[np.linspace(0, len(frames) - 1, _FRAMES if is_film else 1).round().astype(int)]
+    wide, narrow = (_labelled(token_map, shares[-1], room) for room in (_WIDE, _NARROW))
+    points = []
+    for i, piece in reversed(list(enumerate(token_map.pieces))):
+        *path, (x, y) = shown[:, i].tolist()
+        style = "".join(f"--x{n}:{a:.1%};--y{n}:{b:.1%};" for n, (a, b) in enumerate(path))
+        kind = "tv-v-faint" if i in token_map.faint else f"tv-c{preferred_slot(piece)}"
+        kind += " tv-v-wide" * (i in wide) + " tv-v-narrow" * (i in narrow)
+        points.append(
+            f'<span class="tv-v-point {kind}" style="{style}--x:{x:.1%};--y:{y:.1%}">'
+            f'<span class="tv-label">{label_html(piece)}</span></span>'
+        )
+    plane = f'<div class="tv-v-plane">{"".join(points)}</div>'
+    faint = " Hollow dots were never seen in training." if token_map.faint else ""
+    caveat = note(
+        f"Two dimensions keep {token_map.kept:.0%} of the variance, so some tokens look nearer "
+        f"than they are.{faint} Point at a dot for its token."
+    )
+    # The form keeps one map's radio buttons apart from another's.
+    return f'<form class="tv-panel tv-v-map">{_controls() if is_film else ""}{plane}</form>{caveat}'
+
+
+def _controls() -> str:
+    choices = "".join(
+        f'<label><input type="radio" name="frame" value="{value}"{" checked" * (value == "play")}>'
+        f"{name}</label>"
+        for value, name in (("start", "Random start"), ("play", "Play"), ("end", "Trained"))
+    )
+    return f'<div class="tv-v-choices" role="radiogroup" aria-label="Moment">{choices}</div>'
+
+
+def _labelled(token_map: TokenMap, shares: Floats, room: tuple[int, int]) -> set[int]:
+    """The tokens whose labels fit with none over another. Earlier tokens come first."""
+    boxes: dict[int, tuple[float, float, float]] = {}
+    for i, (x, y) in enumerate((shares * room).tolist()):
+        half = min(len(token_map.pieces[i].label), _LONGEST_LABEL) * _LETTER / 2 + 4
+        is_clear = all(abs(x - a) > half + h or abs(y - b) > _LINE for a, b, h in boxes.values())
+        if is_clear and i not in token_map.faint:
+            boxes[i] = x, y, half
+    return set(boxes)

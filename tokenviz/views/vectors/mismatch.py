@@ -1,0 +1,51 @@
+"""Two tokenizers, compared part by part."""
+
+from html import escape
+
+from tokenviz.analysis.mismatch import Comparison
+from tokenviz.views.tokens import chips_html
+from tokenviz.views.vectors.markup import note, panel, sentence, side_by_side, text_html
+
+_MOST_TOKENS = 40
+
+
+def comparison_html(comparison: Comparison) -> str:
+    verdict, _, reason = comparison.verdict.partition(":")
+    tone = "tv-v-good" if comparison.compatible else "tv-v-bad"
+    checks = "".join(_check(part, comparison.differences.get(part)) for part in comparison.checked)
+    return sentence(f'<b class="{tone}">{verdict}:</b>{escape(reason)}') + side_by_side(
+        panel("Part by part", f'<table class="tv-v-table">{checks}</table>'),
+        f'<div class="tv-v-stack">{_evidence(comparison)}{_fingerprints(comparison)}</div>',
+    )
+
+
+def _check(part: str, difference: str | None) -> str:
+    mark = '<td class="tv-v-bad">✕</td>' if difference else '<td class="tv-v-good">✓</td>'
+    return f'<tr>{mark}<th scope="row">{part}</th><td>{text_html(difference or "same")}</td></tr>'
+
+
+def _evidence(comparison: Comparison) -> str:
+    example = comparison.first_difference
+    if example is None:
+        return panel("On texts", f'<p class="tv-v-writing">{escape(comparison.evidence)}</p>')
+    sides = "".join(
+        f'<div class="tv-v-side"><b>{side}</b>'
+        f"<div>{chips_html(encoding.tokens, most=_MOST_TOKENS)}</div></div>"
+        for side, encoding in (("A", example.a), ("B", example.b))
+    )
+    quoted = f'<p class="tv-v-writing">“<bdi>{text_html(example.text, 200)}</bdi>”</p>'
+    heading = escape(comparison.evidence.removesuffix(":"))
+    return panel(heading, f"{quoted}<div data-group>{sides}</div>")
+
+
+def _fingerprints(comparison: Comparison) -> str:
+    sides = zip(
+        "AB", comparison.fingerprints, comparison.names, comparison.vocab_sizes, strict=True
+    )
+    lines = "".join(
+        f'<div class="tv-v-side"><b>{side}</b><div><span class="tv-label">{mark}</span> &ensp;'
+        f"<bdi>{text_html(name, 80)}</bdi>, {size:,} entries</div></div>"
+        for side, mark, name, size in sides
+    )
+    about = "A fingerprint covers every part, and ignores how the file is laid out."
+    return panel("Fingerprints", lines + note(about))
