@@ -1,5 +1,6 @@
 """Real tokenizers for tests, each loaded once. A test skips if it can't get the one it needs."""
 
+import gc
 from functools import cache
 
 import pytest
@@ -12,9 +13,11 @@ from tokenviz.errors import UnavailableError
 def real(name):
     """real("gpt2"): a catalogue name or a Hub name."""
     try:
-        return pretrained.load_named(name)
+        tokenizer = pretrained.load_named(name)
     except UnavailableError as error:
         pytest.skip(str(error))
+    gc.freeze()  # or every later collection would walk all the vocabularies kept here
+    return tokenizer
 
 
 def real_file(name, filename="tokenizer.json"):

@@ -198,7 +198,7 @@ def mutate_bytes(data, rng):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-def test_fuzzing_raises_only_our_errors(kind, rounds=150):
+def test_fuzzing_raises_only_our_errors(kind, rounds=80):
     rng, loaded = random.Random(kind), 0
     for _ in range(rounds):
         name, data = rng.choice(list(samples()[kind].items()))

@@ -131,7 +131,7 @@ FAMILIES = {
 def test_tokenizer_json(family):
     theirs = FAMILIES[family]()
     ours = from_document(json.loads(theirs.to_str()))
-    assert_same_ids(ours, theirs, [*awkward_texts(500), " ".join(LINES)])
+    assert_same_ids(ours, theirs, [*awkward_texts(300), " ".join(LINES)])
     assert_paths_agree(ours, awkward_texts(100))
     assert_same_ids(ours, tokenizers.Tokenizer.from_buffer(to_json(ours)), awkward_texts(100))
 

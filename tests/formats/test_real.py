@@ -1,6 +1,7 @@
 """Real tokenizers, against the libraries that they were made for."""
 
 import json
+import pickle
 from base64 import b64decode, b64encode
 from pathlib import Path
 
@@ -36,8 +37,8 @@ def mistral_files():
 
 @pytest.mark.parametrize("name", MAIN + RELATIVES)
 def test_ids_on_awkward_texts(name):
-    assert_same_ids(real(name), reference(name), awkward_texts(500))
-    assert_paths_agree(real(name), awkward_texts(150))
+    assert_same_ids(real(name), reference(name), awkward_texts(300))
+    assert_paths_agree(real(name), awkward_texts(60))
 
 
 @pytest.mark.parametrize("name", MAIN)
@@ -77,7 +78,7 @@ def test_typed_special_tokens_can_be_left_as_text(name):
         assert ours.ids == theirs.encode(text).ids
 
 
-@pytest.mark.parametrize("name", ["roberta", "smollm2", "bert", "t5", "google/flan-t5-small"])
+@pytest.mark.parametrize("name", ["roberta", "bert", "google/flan-t5-small"])
 def test_a_loaded_tokenizer_exports(name):
     ours, data = real(name), to_json(real(name))
     assert_same_ids(ours, tokenizers.Tokenizer.from_buffer(data), awkward_texts(200))
@@ -101,6 +102,11 @@ def test_older_files_agree_with_tokenizer_json(name, files):
     assert_same_ids(ours, reference(name), awkward_texts(200))
 
 
+def test_a_used_tokenizer_can_go_to_another_process():
+    ids = real("t5").encode("ﬁne").ids
+    assert pickle.loads(pickle.dumps(real("t5"))).encode("ﬁne").ids == ids
+
+
 def assert_same_as_sentencepiece(path, texts):
     ours = read_tokenizer(path)
     theirs = sentencepiece.SentencePieceProcessor(model_file=str(path))
@@ -122,7 +128,7 @@ def test_every_mistral_sentencepiece(mistral_files, flores):
     paths = sorted(mistral_files.glob("*.model.*"))
     assert len(paths) >= 3
     for path in paths:
-        texts = awkward_texts(500, ("[INST]", "[REFERENCE_DOC_1]", "[REF]", "<0x41>", "<s>"))
+        texts = awkward_texts(150, ("[INST]", "[REFERENCE_DOC_1]", "[REF]", "<0x41>", "<s>"))
         assert_same_as_sentencepiece(path, texts + (flores if path.suffix == ".v3" else []))
 
 

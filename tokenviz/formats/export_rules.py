@@ -71,7 +71,7 @@ def _normalizer(rule: Normalizer) -> Json:
             return {"type": "Precompiled", "precompiled_charsmap": base64.b64encode(table).decode()}
     if rule in BERT_RULES.values():
         return {"type": "BertNormalizer", **{key: rule == r for key, r in BERT_RULES.items()}}
-    raise refusal(f"the format has no rule that matches {rule.description}")
+    raise refusal(f"the format has no exact match for its normalizer ({rule.description})")
 
 
 def _replace(pattern: Json, content: str) -> Json:

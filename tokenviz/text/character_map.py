@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 
 import regex
@@ -12,7 +12,6 @@ from tokenviz.errors import FormatError
 from tokenviz.text.aligned import Edit
 from tokenviz.text.normalizers import Normalizer
 
-_DESCRIPTION = "SentencePiece's clean-up (mostly Unicode NFKC)"
 _GRAPHEME = regex.compile(r"\X")
 # No grapheme holds two printable ASCII characters in a row, so text can be cut between them.
 _UNUSUAL = re.compile(r"([^ -~](?:[ -~]?[^ -~])*[ -~]?)")
@@ -58,15 +57,25 @@ def _offset(unit: int) -> int:
 
 
 @dataclass(frozen=True)
-class Precompiled(Normalizer):
-    """The table as tokenizer.json applies it: to one grapheme at a time."""
-
+class _Table(Normalizer):
     table: bytes = field(repr=False)
-    description = _DESCRIPTION
+
+    @property
+    def description(self) -> str:
+        return "SentencePiece's clean-up (mostly Unicode NFKC)"
 
     @cached_property
     def rules(self) -> CharacterMap:
         return CharacterMap(self.table)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The caches can't be pickled, and are rebuilt when needed."""
+        return {entry.name: getattr(self, entry.name) for entry in fields(self)}
+
+
+@dataclass(frozen=True)
+class Precompiled(_Table):
+    """The table as tokenizer.json applies it: to one grapheme at a time."""
 
     def apply(self, text: str) -> str:
         if not self._keeps_ascii:
@@ -99,20 +108,25 @@ class Precompiled(Normalizer):
 
 
 @dataclass(frozen=True)
-class SentencePieceRules(Normalizer):
+class SentencePieceRules(_Table):
     """The table as SentencePiece applies it, longest rule first, with its care of spaces."""
 
-    table: bytes = field(repr=False)
     squeeze_spaces: bool = True
     add_space: bool = True
     protected: tuple[str, ...] = ()  # the model's own symbols, which no rule may touch
-    description = _DESCRIPTION
 
-    @cached_property
-    def rules(self) -> CharacterMap:
-        return CharacterMap(self.table)
+    @property
+    def description(self) -> str:
+        if self.table:
+            return super().description
+        steps = ["drop extra spaces"] * self.squeeze_spaces + [
+            "put a space in front"
+        ] * self.add_space
+        return " and ".join(steps) or "read ▁ as a space"
 
     def apply(self, text: str) -> str:
+        if text and not self.table and not self.squeeze_spaces:
+            return " " * self.add_space + text.replace("▁", " ")
         return "".join([new for _, _, new in self._rewrites(text)])
 
     def apply_to_token(self, text: str) -> str:

@@ -79,7 +79,7 @@ def _unrolled_size(pattern: str) -> int:
 def find_words(pattern: str, text: str) -> list[str]:
     """The matches of one of our own patterns."""
     if text.isascii() or not _TOO_NEW.search(text):
-        return compiled(pattern).findall(text, concurrent=False)
+        return compiled(pattern).findall(text)
     return [text[start:end] for start, end in match_spans(pattern, text)]
 
 
