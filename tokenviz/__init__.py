@@ -6,24 +6,65 @@
 ['t', 'h', 'at']
 """
 
-from tokenviz.corpora.mix import LanguageMix
-from tokenviz.errors import TokenvizError
-from tokenviz.pretrained import load
-from tokenviz.tokenizer import Tokenizer
-from tokenviz.tokens import Encoding, Token
-from tokenviz.training.run import Run
-from tokenviz.training.run_file import load_run
-from tokenviz.training.train import Training, train
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from tokenviz.analysis.languages import compare_languages
+    from tokenviz.analysis.mismatch import compare_tokenizers
+    from tokenviz.corpora.mix import LanguageMix
+    from tokenviz.errors import TokenvizError
+    from tokenviz.explain.explanation import Explanation
+    from tokenviz.explain.why_not import Verdict
+    from tokenviz.pretrained import load
+    from tokenviz.tokenizer import Tokenizer
+    from tokenviz.tokens import Encoding, Token
+    from tokenviz.training.run import Run
+    from tokenviz.training.run_file import load_run
+    from tokenviz.training.train import Training, train
+
+# Each is imported on first use, so that a worker or a command doesn't wait for pandas.
+_HOMES = {
+    "Encoding": "tokens",
+    "Explanation": "explain.explanation",
+    "LanguageMix": "corpora.mix",
+    "Run": "training.run",
+    "Token": "tokens",
+    "Tokenizer": "tokenizer",
+    "TokenvizError": "errors",
+    "Training": "training.train",
+    "Verdict": "explain.why_not",
+    "compare_languages": "analysis.languages",
+    "compare_tokenizers": "analysis.mismatch",
+    "load": "pretrained",
+    "load_run": "training.run_file",
+    "train": "training.train",
+}
 __all__ = [
     "Encoding",
+    "Explanation",
     "LanguageMix",
     "Run",
     "Token",
     "Tokenizer",
     "TokenvizError",
     "Training",
+    "Verdict",
+    "compare_languages",
+    "compare_tokenizers",
     "load",
     "load_run",
     "train",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tokenviz' has no attribute {name!r}")
+        return getattr(import_module(f"tokenviz.{_HOMES[name]}"), name)

@@ -10,12 +10,17 @@ import urllib.request
 
 
 @contextlib.contextmanager
-def serving(command=(sys.executable, "-m", "tokenviz"), cwd=None, **environment):
+def serving(
+    command=(sys.executable, "-m", "tokenviz"),
+    cwd=None,
+    port_flags=("app", "--no-browser", "--port"),
+    **environment,
+):
     """Run `tokenviz app` on a free port, and yield its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    arguments = [*command, "app", "--port", str(port), "--no-browser"]
+    arguments = [*command, *port_flags, str(port)]
     with subprocess.Popen(arguments, cwd=cwd, env={**os.environ, **environment}) as server:
         try:
             _wait_until_up(address := f"http://localhost:{port}", server)
@@ -32,6 +37,11 @@ def settle(page):
         page.wait_for_timeout(250)
         page.locator(idle).wait_for(timeout=60_000)
     assert page.get_by_test_id("stException").all_inner_texts() == []
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
 
 
 def choose(page, label, option):

@@ -73,6 +73,12 @@ def choose(key: str) -> None:
     CHOSEN.set([key, *(other for other in CHOSEN.get([]) if other != key)][:MOST])
 
 
+def use_step(trained: Trained, step: int) -> None:
+    """Make "Trained here" stand for this run as it was after this step."""
+    st.session_state["stepped-run"] = trained.digest
+    AT.set(step)
+
+
 def load(key: str) -> Picked:
     """A tokenizer by its key, with no widget. Raises if it can't be had."""
     if key == TRAINED:

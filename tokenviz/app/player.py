@@ -18,8 +18,8 @@ def play(
     beside: Trained | None = None,
     names: tuple[str, str] | None = None,
     **options: Any,
-) -> str | None:
-    """Show a run, or two side by side. Returns the text of a token that was just clicked.
+) -> tuple[str, int] | None:
+    """Show a run, or two side by side. A click on a token returns its word, and the step.
 
     `options` are those of the player's `mount`, and `address=True` keeps the step in the address.
     """
@@ -28,7 +28,7 @@ def play(
     data = _data(header, sample, names, trained, beside)
     player = component("player", "player.js", replay.player_css(), replay.player_js())
     clicked = player(key=key, data=data, on_token_change=lambda: None).get("token")
-    return clicked if isinstance(clicked, str) else None
+    return (str(clicked["word"]), int(clicked["step"])) if clicked else None
 
 
 @st.cache_resource(max_entries=24, show_spinner=False)

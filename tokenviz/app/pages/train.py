@@ -60,12 +60,13 @@ def render() -> None:
         st.toggle("Compare", help="Replay a second training beside it.", **COMPARE.widget(False))
 
     names = _names(trained, beside) if beside else None
-    token = play(
+    clicked = play(
         trained, sample, key="player", beside=beside, names=names, address=True, keys="page"
     )
-    if token:
-        picker.AT.clear()
-        ask_why(picker.TRAINED, token, 0, len(token))
+    if clicked and not beside:
+        word, step = clicked
+        picker.use_step(trained, step)
+        ask_why(picker.TRAINED, word, 0, len(word))
     if trained.source and trained.source.description:
         note(trained.source.description)
     _textbook(trained.run.options.algorithm)

@@ -1,8 +1,8 @@
 // Hosts the player in Streamlit. The player's own source, with `mount`, is put before this.
 
 /**
- * @typedef {{update: (data: unknown, options: object) => void, destroy: () => void}} Mounted
- * @typedef {{text: string, identity: string, step: number, player: Mounted}} Hosted
+ * @typedef {{update: (options: object) => void, destroy: () => void}} Mounted
+ * @typedef {{text: string, identity: string, step: number | undefined, player: Mounted}} Hosted
  */
 
 /** @type {Map<Element, Hosted>} */
@@ -10,18 +10,18 @@ const hostedPlayers = new Map();
 /** Where each run was left, so that coming back to the page finds it there. */
 const leftAtStep = new Map();
 
-/** @param {number} step */
+/** @param {number | undefined} step */
 function putStepInAddress(step) {
+  if (stepInAddress() === step) return;
   const address = new URL(location.href);
-  if (Number(address.searchParams.get("step")) === step) return;
-  if (step) address.searchParams.set("step", String(step));
-  else address.searchParams.delete("step");
+  if (step === undefined) address.searchParams.delete("step");
+  else address.searchParams.set("step", String(step));
   history.replaceState(history.state, "", address);
 }
 
 function stepInAddress() {
-  const step = Number(new URL(location.href).searchParams.get("step"));
-  return Number.isInteger(step) && step > 0 ? step : undefined;
+  const step = new URL(location.href).searchParams.get("step") ?? "";
+  return /^\d{1,9}$/.test(step) ? Number(step) : undefined;
 }
 
 /**
@@ -40,7 +40,7 @@ export default function render({ data, parentElement, setTriggerValue }) {
   if (last?.text !== text) {
     last?.player.destroy();
     const linked = address && !last ? stepInAddress() : undefined;
-    const step = linked ?? (address ? leftAtStep.get(identity) : undefined) ?? options.step ?? 0;
+    const step = linked ?? (address ? leftAtStep.get(identity) : undefined) ?? options.step;
     const player = mount(host, JSON.parse(text.slice(cut + 1)), {
       ...options,
       step,
@@ -50,7 +50,8 @@ export default function render({ data, parentElement, setTriggerValue }) {
         leftAtStep.set(identity, now);
         putStepInAddress(now);
       },
-      onToken: (/** @type {string} */ token) => setTriggerValue("token", token),
+      onToken: (/** @type {string} */ word, /** @type {number} */ at) =>
+        setTriggerValue("token", { word, step: at }),
     });
     const hosted = { text, identity, step, player };
     hostedPlayers.set(host, hosted);
@@ -61,7 +62,7 @@ export default function render({ data, parentElement, setTriggerValue }) {
   const page = location.pathname;
   const keeper = setInterval(() => {
     const hosted = hostedPlayers.get(host);
-    if (address && hosted && location.pathname === page) putStepInAddress(hosted.step);
+    if (address && location.pathname === page) putStepInAddress(hosted?.step);
   }, 400);
   return () => {
     clearInterval(keeper);

@@ -1,0 +1,19 @@
+"""Work for the tests of the job queue. A worker process imports this."""
+
+import os
+import time
+from pathlib import Path
+
+
+def wait_for(gate, started=None):
+    if started:
+        Path(started).write_text(str(os.getpid()))
+    while not Path(gate).exists():
+        time.sleep(0.02)
+        yield 0.5
+    return "done"
+
+
+def die():
+    yield 0.0
+    os._exit(9)
