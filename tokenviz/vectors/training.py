@@ -130,7 +130,9 @@ def _outcomes(counts: Ints) -> Outcomes:
     """Tokens seen once share the last outcome, which teaches it how often to expect a new one."""
     repeated = int(np.clip(np.count_nonzero(counts > 1), 1, _MOST_OUTCOMES))
     common = np.argsort(-counts, kind="stable")[:repeated]
-    times = np.append(counts[common], counts.sum() - counts[common].sum()) + 0.5
+    # Witten and Bell's smoothing: one more sighting for each distinct token, spread over them all.
+    smoothed = counts + np.count_nonzero(counts) / len(counts)
+    times = np.append(smoothed[common], np.delete(smoothed, common).sum()) + 1e-9
     return Outcomes(common, np.log(times / times.sum()).astype(np.float32))
 
 

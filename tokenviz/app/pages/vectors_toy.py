@@ -104,7 +104,7 @@ def _charts(model: TinyModel, picked: Picked, trained: Trained) -> None:
         figure, caption = views.loss_chart(model), learning.loss_caption(model)
     else:
         figure, caption = views.drift_chart(model), learning.drift_caption(model)
-    chart(figure.update_layout(height=355), caption, "vectors-chart")
+    chart(figure.update_layout(height=300), caption, "vectors-chart")
     note(caption)
 
 

@@ -36,7 +36,7 @@ def grades(relevant: Relevant) -> dict[str, float]:
     if not isinstance(relevant, Mapping):
         relevant = dict.fromkeys([relevant] if isinstance(relevant, str) else relevant, 1)
     for grade in relevant.values():
-        if not isinstance(grade, Real) or not 0 <= grade < math.inf:
+        if not isinstance(grade, Real) or not 0 <= float(grade) < math.inf:
             raise InputError(f"A grade is a number from 0 up, not {grade!r:.30}.")
     if not (right := {name: grade for name, grade in relevant.items() if grade}):
         raise InputError("A query needs at least one relevant document to be scored against.")

@@ -35,12 +35,12 @@ def model_sentence(model: TinyModel) -> str:
         f"Learning to predict the next token {outcome} the {term('held-out')} {term('loss')} from "
         f"<b>{baseline:.2f}</b> to <b>{loss:.2f}</b>."
     )
-    pairs = ", ".join(
-        f'<span class="tv-v-pair">{chip(model.tokenizer.pieces[a])} and '
+    pairs = " ".join(
+        f'<span class="tv-v-pair">{chip(model.tokenizer.pieces[a])} ≈ '
         f"{chip(model.tokenizer.pieces[b])}</span>"
         for a, b in _closest_pairs(model)
     )
-    return sentence(said + (f" The common tokens now most alike: {pairs}." if pairs else ""))
+    return sentence(said + (f" Most alike now, of the common tokens: {pairs}" if pairs else ""))
 
 
 def toy_note(model: TinyModel) -> str:
@@ -66,9 +66,8 @@ def loss_chart(model: TinyModel) -> go.Figure:
 def loss_caption(model: TinyModel) -> str:
     last = model.history[-1]
     return (
-        "It starts by guessing from frequency alone, so all that it gains is due to the rows. It "
-        f"ends at {last.training_loss:.2f} on the text that it learned from and "
-        f"{last.held_out_loss:.2f} on text that it never saw; a gap is overfitting."
+        f"It starts from frequency alone, and ends at {last.training_loss:.2f} on its training "
+        f"text and {last.held_out_loss:.2f} on text that it never saw. A gap is overfitting."
     )
 
 

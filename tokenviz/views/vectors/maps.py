@@ -10,7 +10,7 @@ from tokenviz.views.vectors.markup import note
 
 _FRAMES = 8  # as many as the keyframes in vectors_map.css
 # The least room that the style sheet gives the wide map and the narrow one, and a label's size.
-_WIDE, _NARROW = (620, 370), (270, 370)
+_WIDE, _NARROW = (580, 310), (270, 310)
 _LETTER, _LINE = 8.2, 21
 _LONGEST_LABEL = 16
 
@@ -35,8 +35,7 @@ def map_html(token_map: TokenMap) -> str:
     plane = f'<div class="tv-v-plane">{"".join(points)}</div>'
     faint = " Hollow dots were never seen in training." if token_map.faint else ""
     caveat = note(
-        f"Two dimensions keep {token_map.kept:.0%} of the variance, so some tokens look nearer "
-        f"than they are.{faint} Point at a dot for its token."
+        f"Two dimensions keep {token_map.kept:.0%} of the variance, so distances are rough.{faint}"
     )
     # The form keeps one map's radio buttons apart from another's.
     return f'<form class="tv-panel tv-v-map">{_controls() if is_film else ""}{plane}</form>{caveat}'
