@@ -10,18 +10,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tokenviz.analysis.languages import compare_languages
-    from tokenviz.analysis.mismatch import compare_tokenizers
-    from tokenviz.corpora.mix import LanguageMix
-    from tokenviz.errors import TokenvizError
-    from tokenviz.explain.explanation import Explanation
-    from tokenviz.explain.why_not import Verdict
-    from tokenviz.pretrained import load
-    from tokenviz.tokenizer import Tokenizer
-    from tokenviz.tokens import Encoding, Token
-    from tokenviz.training.run import Run
-    from tokenviz.training.run_file import load_run
-    from tokenviz.training.train import Training, train
+    from tokenviz.analysis.languages import compare_languages as compare_languages
+    from tokenviz.analysis.mismatch import compare_tokenizers as compare_tokenizers
+    from tokenviz.corpora.mix import LanguageMix as LanguageMix
+    from tokenviz.errors import TokenvizError as TokenvizError
+    from tokenviz.explain.explanation import Explanation as Explanation
+    from tokenviz.explain.why_not import Verdict as Verdict
+    from tokenviz.pretrained import load as load
+    from tokenviz.tokenizer import Tokenizer as Tokenizer
+    from tokenviz.tokens import Encoding as Encoding
+    from tokenviz.tokens import Token as Token
+    from tokenviz.training.run import Run as Run
+    from tokenviz.training.run_file import load_run as load_run
+    from tokenviz.training.train import Training as Training
+    from tokenviz.training.train import train as train
 
 # Each is imported on first use, so that a worker or a command doesn't wait for pandas.
 _HOMES = {
@@ -40,22 +42,7 @@ _HOMES = {
     "load_run": "training.run_file",
     "train": "training.train",
 }
-__all__ = [
-    "Encoding",
-    "Explanation",
-    "LanguageMix",
-    "Run",
-    "Token",
-    "Tokenizer",
-    "TokenvizError",
-    "Training",
-    "Verdict",
-    "compare_languages",
-    "compare_tokenizers",
-    "load",
-    "load_run",
-    "train",
-]
+__all__ = list(_HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,0 +1,35 @@
+"""`python -m benchmarks` runs every benchmark; name some to run only those."""
+
+import os
+import sys
+from collections.abc import Callable
+
+from benchmarks import app, engine, languages, player
+
+
+def _player() -> None:
+    print(f"A step of a 4,000-step run: {player.measure():.1f} ms (median)")
+
+
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "engine": engine.compare,
+    "scale": engine.scale,
+    "player": _player,
+    "languages": languages.time_chart,
+    "launch": app.launch,
+    "pages": app.pages,
+    "classroom": app.classroom,
+    "memory": app.memory,
+}
+_NEED_DATA = {"engine", "scale", "classroom", "memory"}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"No such benchmark: {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+    for name in names:
+        print(f"\n{name}", flush=True)
+        if name in _NEED_DATA and "TOKENVIZ_DATA" not in os.environ:
+            print("Skipped: TOKENVIZ_DATA doesn't name the reference data (docs/development.md).")
+        else:
+            BENCHMARKS[name]()

@@ -1,0 +1,99 @@
+"""The app: launch, each page's response, a whole class at once, and memory over a long day."""
+
+import random
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median, quantiles
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.cases import corpus
+from benchmarks.engine import megabytes
+from benchmarks.visitor import server, visiting
+from tokenviz.app.shell import PAGES
+
+_VISITORS, _TRAINERS = 30, 2
+_SECONDS = 25  # for each half of the class benchmark
+_PAUSE = 3.0  # seconds, on average, between one visitor's actions
+_TRAININGS = 200
+
+
+def launch() -> None:
+    times = []
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for _ in range(3):
+            page = browser.new_page()
+            start = time.perf_counter()
+            with server() as (port, _):
+                page.goto(f"http://localhost:{port}", wait_until="commit")
+                page.wait_for_function(
+                    """() => [...document.querySelectorAll("div")].some(
+                        (host) => host.shadowRoot?.querySelector(".tvp-play"))"""
+                )
+                times.append(time.perf_counter() - start)
+                page.close()
+    print(f"Launch to a playable first screen, with an empty browser cache: {median(times):.1f} s")
+
+
+def pages() -> None:
+    with server() as (port, _), visiting(port) as visitor:
+        for page in PAGES:
+            first = visitor.open("" if page == "train" else page)
+            time.sleep(6 if page == "vectors" else 1)  # a page may have started a job
+            again = [visitor.open("" if page == "train" else page) for _ in range(9)]
+            print(f"{page:12}first {first * 1000:5.0f} ms, then {median(again) * 1000:4.0f} ms")
+
+
+def classroom() -> None:
+    text = corpus("1 MB")
+    with server() as (port, _), ThreadPoolExecutor(_VISITORS) as pool:
+        _browse(port, seed=0, seconds=10)
+        results = []
+        for trainers in (0, _TRAINERS):
+            training = [pool.submit(_train, port, text, seat) for seat in range(trainers)]
+            browsing = [pool.submit(_browse, port, seat) for seat in range(_VISITORS - _TRAINERS)]
+            times = [seconds for visitor in browsing for seconds in visitor.result()]
+            results.append((median(times), quantiles(times, n=20)[-1]))
+            print(
+                f"{_VISITORS - _TRAINERS} browsing, {trainers} training "
+                f"({sum(one.result() for one in training)} runs of 1 MB): "
+                f"median {results[-1][0] * 1000:.0f} ms, 95th percentile {results[-1][1] * 1000:.0f} ms"
+            )
+        (idle, idle_tail), (busy, busy_tail) = results
+        print(
+            f"Slowed {busy / idle:.1f} times at the median, {busy_tail / idle_tail:.1f} at the tail"
+        )
+
+
+def memory() -> None:
+    text = corpus("1 MB")
+    with server() as (port, process), visiting(port) as visitor:
+        for n in range(1, _TRAININGS + 1):
+            # Half are small enough to train in the server, and half go to a worker.
+            visitor.train_on(text[n * 1000 : n * 1000 + (8000, 50_000)[n % 2]], "bpe")
+            if n % 40 == 0:
+                print(f"After {n} trainings: {megabytes(process, 'VmRSS'):.0f} MB", flush=True)
+
+
+def _browse(port: int, seed: int, seconds: float = _SECONDS) -> list[float]:
+    rng, times = random.Random(seed), []
+    end = time.monotonic() + seconds
+    with visiting(port) as visitor:
+        while time.monotonic() < end:
+            time.sleep(rng.uniform(0, 2 * _PAUSE) if seconds == _SECONDS else 0)
+            word = f"unhappiness{rng.randrange(10**6)}"
+            page = rng.choice(["", "tokenize", "why"])
+            times.append(visitor.open(page, **({"text": word, "word": word} if page else {})))
+    return times
+
+
+def _train(port: int, text: str, seat: int) -> int:
+    """Train without a pause, each time on a text that no cache has seen."""
+    end, done = time.monotonic() + _SECONDS, 0
+    with visiting(port) as visitor:
+        while time.monotonic() < end:
+            visitor.train_on(f"{seat} {done} {text}", ("bpe", "unigram")[seat % 2])
+            done += 1
+    return done

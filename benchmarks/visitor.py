@@ -1,0 +1,92 @@
+"""Our own server on loopback, and a visitor who speaks Streamlit's protocol with no browser."""
+
+import contextlib
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import ClientConnection, connect
+
+_PATIENCE = 120  # seconds
+
+
+@contextlib.contextmanager
+def server() -> Iterator[tuple[int, int]]:
+    """Yields the port and the process id, as soon as the port answers."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "tokenviz", "app", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            for _ in range(_PATIENCE * 50):
+                with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
+                    break
+                time.sleep(0.02)
+            yield port, process.pid
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def visiting(port: int) -> Iterator["Visitor"]:
+    address = f"ws://localhost:{port}/_stcore/stream"
+    with connect(address, max_size=None, proxy=None, open_timeout=_PATIENCE) as connection:
+        yield Visitor(connection)
+
+
+class Visitor:
+    def __init__(self, connection: ClientConnection) -> None:
+        self._connection = connection
+        self.elements: list[Element] = []
+        self._polling = ""  # the fragment that shows a job's progress, if there is one
+
+    def open(self, page: str = "", **address: str) -> float:
+        """Seconds until the server has sent the whole page."""
+        message = BackMsg()
+        message.rerun_script.page_name = page
+        message.rerun_script.query_string = urlencode(address)
+        return self._ask(message)
+
+    def train_on(self, text: str, algorithm: str) -> None:
+        """Paste a text into Train, and poll as a browser does until the player has been sent."""
+        if not any(element.HasField("text_area") for element in self.elements):
+            self.open(corpus="text", algorithm=algorithm)
+        message = BackMsg()
+        state = message.rerun_script
+        state.query_string = urlencode({"corpus": "text", "algorithm": algorithm})
+        box = next(e.text_area for e in self.elements if e.HasField("text_area"))
+        state.widget_states.widgets.add(id=box.id, string_value=text)
+        self._ask(message)
+        state.ClearField("widget_states")
+        for _ in range(_PATIENCE * 3):
+            if not self._polling:
+                break
+            time.sleep(0.3)
+            state.fragment_id, state.is_auto_rerun = self._polling, True
+            self._ask(message)
+        names = [element.bidi_component.component_name for element in self.elements]
+        assert not self._polling and "tokenviz_player" in names, "The training didn't finish"
+
+    def _ask(self, message: BackMsg) -> float:
+        start = time.perf_counter()
+        self._connection.send(message.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(bytes(self._connection.recv(_PATIENCE, decode=False)))
+            if reply.HasField("new_session") and not reply.new_session.fragment_ids_this_run:
+                self.elements, self._polling = [], ""
+            elif reply.HasField("auto_rerun"):
+                self._polling = reply.auto_rerun.fragment_id
+            elif reply.delta.HasField("new_element"):
+                element = reply.delta.new_element
+                assert not element.HasField("exception"), element.exception.message
+                self.elements.append(element)
+            elif reply.HasField("script_finished"):
+                if reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    return time.perf_counter() - start
