@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokenviz as tv
+from tests.cases import TEXTS
 from tests.real import real, reference
 from tokenviz.analysis.cost import Usage, cost
 from tokenviz.analysis.languages import compare_languages, gini
@@ -17,6 +18,7 @@ from tokenviz.corpora import demos, udhr
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.errors import InputError
 from tokenviz.models.bpe import BPE
+from tokenviz.text.pipeline import Pipeline
 from tokenviz.tokens import Piece
 
 BYTES = tv.train("ab", merges=1).at(0)  # one token a byte
@@ -78,6 +80,17 @@ def test_lost_text_is_never_ranked_or_billed(name, language):
     assert [one.lost for one in ranked] == sorted(one.lost for one in ranked)
     assert table.sort_values("premium").language.iloc[0] == "eng"
     assert lost.gini == gini([one.tokens for one in ranked if not one.lost])
+
+
+@pytest.mark.parametrize("name", ["gpt2", "bert", "t5", "mistral-v3", "added", "drops"])
+def test_counting_passages_together_equals_encoding_each(name):
+    own = {"added": BYTES.add_tokens("the"), "drops": DROPS}
+    tokenizer = own.get(name) or real(name)
+    passages = [text for text in TEXTS if len(text) < 2000]
+    each = [tokenizer.encode(text, match_special_tokens=False) for text in passages]
+    (row,) = compare_languages(tokenizer, {"odd": passages}).itertuples()
+    assert row.tokens == sum(map(len, each))
+    assert row.unknown_share == sum(e.lost_characters for e in each) / row.characters
 
 
 def test_dropped_text_is_lost_once_it_is_over_a_tenth():
@@ -146,13 +159,13 @@ def test_gini_equals_the_formula_by_ranks(amounts):
 
 
 def test_a_new_reference_or_price_tokenizes_nothing_and_a_new_language_only_itself(monkeypatch):
-    tokenizer, encoded, encode = tv.train("ab", merges=1).at(0), [], tv.Tokenizer.encode
+    tokenizer, encoded, passages = tv.train("ab", merges=1).at(0), [], Pipeline.passages
 
-    def watched(self, text, **options):
+    def watched(self, text, match_special):
         encoded.append(text)
-        return encode(self, text, **options)
+        return passages(self, text, match_special)
 
-    monkeypatch.setattr(tv.Tokenizer, "encode", watched)
+    monkeypatch.setattr(Pipeline, "passages", watched)
     compare_languages(tokenizer, languages=["eng", "spa"])
     assert len(encoded) == 56
     encoded.clear()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from tokenviz.analysis.languages_texts import Texts
 from tokenviz.models.bpe import BPE
+from tokenviz.text.special import AddedToken
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.tokens import Kind
 
@@ -77,15 +79,13 @@ def _count(tokenizer: Tokenizer, passages: tuple[str, ...]) -> Counts:
     if (may_drop := _MAY_DROP.get(tokenizer)) is None:
         may_drop = tokenizer.model.unknown_id is None and not _has_every_byte(tokenizer)
         _MAY_DROP[tokenizer] = may_drop
-    uses: Counter[int] = Counter()
-    lengths, lost = [], 0
-    for passage in passages:
-        encoding = tokenizer.encode(passage, match_special_tokens=False)
-        uses.update(encoding.ids)
-        lengths.append(len(encoding))
+    encoded, unknown, lost = _ids_of_each(tokenizer, passages), tokenizer.model.unknown_id, 0
+    uses = Counter(chain.from_iterable(encoded))
+    lengths = list(map(len, encoded))
+    for passage, ids in zip(passages, encoded, strict=True):
         # Finding each token's place is slow, so it is done only where text may be lost.
-        if may_drop or tokenizer.model.unknown_id in encoding.ids:
-            lost += encoding.lost_characters
+        if may_drop or (unknown in uses and unknown in ids):
+            lost += tokenizer.encode(passage, match_special_tokens=False).lost_characters
     return Counts(
         tokens=sum(lengths),
         characters=sum(map(len, passages)),
@@ -94,6 +94,23 @@ def _count(tokenizer: Tokenizer, passages: tuple[str, ...]) -> Counts:
         partial_tokens=sum(n for i, n in uses.items() if tokenizer.pieces[i].is_partial),
         resampled=_resampled(lengths),
     )
+
+
+def _ids_of_each(tokenizer: Tokenizer, passages: Sequence[str]) -> list[list[int]]:
+    """The ids that `encode` gives each passage, but what they share is worked out only once."""
+    pipeline = tokenizer.pipeline
+    parts = [list(pipeline.passages(passage, match_special=False)) for passage in passages]
+    if pipeline.needs_spans or any(isinstance(p, AddedToken) for own in parts for p in own):
+        return [tokenizer.encode(text, match_special_tokens=False).ids for text in passages]
+    cut = [pipeline.stretches(str(own[0])) if own else [] for own in parts]
+    openings = [pipeline.words(own[0], True) if own else [] for own in cut]
+    words = {s: pipeline.words(s, False) for s in set(chain.from_iterable(own[1:] for own in cut))}
+    ids_of = tokenizer.model.encode_all(set(chain(*openings, *words.values()))).__getitem__
+    flat = chain.from_iterable
+    return [
+        list(flat(map(ids_of, chain(opening, flat(map(words.__getitem__, own[1:]))))))
+        for opening, own in zip(openings, cut, strict=True)
+    ]
 
 
 def _has_every_byte(tokenizer: Tokenizer) -> bool:

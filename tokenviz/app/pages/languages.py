@@ -78,7 +78,12 @@ def _reference(texts: Texts) -> str:
     about = "A premium is a language's tokens divided by this one's, for the same content."
     tied = tie("reference", current, setting.set)
     st.selectbox(
-        "Reference", _by_name(texts), format_func=texts.names.get, width=150, help=about, **tied
+        "Reference",
+        _by_name(texts),
+        format_func=texts.names.__getitem__,
+        width=150,
+        help=about,
+        **tied,
     )
     return current
 
@@ -157,7 +162,7 @@ def _closeup(comparison: Comparison, chosen: Measure, by_title: dict[str, Picked
         st.selectbox(
             "Language",
             _by_name(texts),
-            format_func=texts.names.get,
+            format_func=texts.names.__getitem__,
             help="Or click the chart.",
             **tie("focus", chosen.language, lambda key: _choose(texts, picked, key)),
         )

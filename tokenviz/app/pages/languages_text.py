@@ -1,7 +1,7 @@
 """Which text the Languages page measures: some of the UDHR, or the reader's own."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import streamlit as st
 from msgspec import Meta
@@ -17,8 +17,11 @@ from tokenviz.corpora.parallel import parse_parallel
 from tokenviz.errors import TokenvizError
 from tokenviz.text.files import ENCODINGS
 
-_LABELS = {entry.key: f"{entry.name} · {entry.script}" for entry in udhr.translations()}
-_KEY = Literal[tuple(_LABELS)]  # type: ignore[valid-type]
+_LABELS = {
+    entry.key: " · ".join(dict.fromkeys((entry.name, entry.script)))
+    for entry in udhr.translations()
+}
+_KEY: Any = Literal[tuple(_LABELS)]
 _MOST = 100  # translations at once
 _UPLOADED = limits.Limit("parallel text in the app", 250, "languages")
 
@@ -54,7 +57,7 @@ def choose_text() -> Texts:
                 max_selections=_MOST,
                 select_all=False,
                 placeholder="Search by name or script",
-                width=620,
+                width=680,
                 **settings.tie("languages", keys, LANGUAGES.set),
             )
             note(f"Type a name or a script, such as Cyrillic, to search all {len(_LABELS)}.")

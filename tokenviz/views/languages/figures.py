@@ -135,6 +135,7 @@ def _heat_map(comparison: Comparison, metric: str, chosen: Measure | None) -> go
         xaxis={
             **charts.named_axis(tokenizers),
             "side": "top",
+            "autotickangles": [0, -90],
             "tickfont": {"size": 13},
             "ticks": "",
         },
@@ -216,7 +217,7 @@ def _heading(comparison: Comparison, tokenizer: str) -> str:
     width = 20 if len(comparison.by_tokenizer) <= 4 else 12
     lines = textwrap.wrap(tokenizer, width, max_lines=3, placeholder="…")
     name = "<br>".join(f"<b>{literal(line)}</b>" for line in lines)
-    return f"{name}<br>{wording.gini_label(comparison, tokenizer)}"
+    return f"{name}<br>({wording.gini_label(comparison, tokenizer)})"
 
 
 def _pointing(comparison: Comparison, cells: Sequence[Measure]) -> dict[str, Any]:

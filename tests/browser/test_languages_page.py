@@ -1,0 +1,117 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import tokenviz as tv
+from tests.browser.app import choose, settle
+from tests.real import real
+from tokenviz.analysis.languages import compare_languages
+from tokenviz.corpora.examples import EXAMPLES
+
+STORY = tv.train(EXAMPLES["fable"].load(), **EXAMPLES["fable"].options["bpe"]).tokenizer
+ALONE = '?tokenizers=["trained"]'
+
+
+def visit(page, address):
+    page.goto(address)
+    page.locator(".textpoint").first.wait_for(timeout=90_000)
+    settle(page)
+
+
+def labels(page):
+    return [text.strip() for text in page.locator(".textpoint").all_text_contents()]
+
+
+def click_label(page, text):
+    box = page.locator(".textpoint", has_text=text).first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x - 2, y)
+    page.locator(".hovertext").first.wait_for()
+    page.mouse.click(x, y)
+    settle(page)
+
+
+def upload(page, *files):
+    page.get_by_role("button", name="Your own text").click()
+    given = [{"name": n, "mimeType": "text/plain", "buffer": text.encode()} for n, text in files]
+    page.locator("input[type=file]").set_input_files(given)
+    settle(page)
+    page.keyboard.press("Escape")
+
+
+def test_it_opens_offline_on_one_screen(offline_app, page, axe):
+    visit(page, f"{offline_app}/languages")
+    assert {f"{p:.2f}×" for p in compare_languages(STORY).premium} <= set(labels(page))
+    for part in (".js-plotly-plot", ".tv-lead", ".tv-passages"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= 768
+    assert page.locator(".tv-app-problem").count() == 0
+    assert axe(page, ".tv") == []
+
+
+def test_a_click_chooses_a_cell_and_the_link_reopens_the_view(app, new_page):
+    table = compare_languages({"GPT-2": real("gpt2"), "mBERT": real("mbert")}, reference="spa")
+    page = new_page()
+    visit(page, f'{app}/languages?tokenizers=["gpt2","mbert"]')
+    choose(page, "Reference", "Spanish")
+    expected = ["✗ lost text" if row.lost else f"{row.premium:.2f}×" for row in table.itertuples()]
+    assert sorted(labels(page)) == sorted(expected)
+    click_label(page, "lost text")
+    expect(page.locator(".tv-lost-box")).to_contain_text("Multilingual BERT loses")
+    expect(page.locator(".tv-costs .tv-lost")).to_have_count(2)
+
+    khmer = table.comparison.by_tokenizer["GPT-2"]["khm"]
+    click_label(page, f"{khmer.premium:.2f}×")
+    expect(page.locator(".tv-factor b").last).to_have_text(f"{khmer.premium:.2f}")
+    page.get_by_label("Price of a million tokens", exact=True).fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tv-costs")).to_contain_text(f"{khmer.tokens * 0.03:,.2f}")
+    choose(page, "Article", "9")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as CSV").click()
+    assert list(pd.read_csv(download.value.path()).tokens) == list(table.tokens)
+
+    fresh = new_page()
+    visit(fresh, page.url)
+    assert fresh.locator(".tv").all_inner_texts() == page.locator(".tv").all_inner_texts()
+    assert labels(fresh) == labels(page)
+
+
+def test_an_upload_stays_text_and_a_refused_one_loses_nothing(app, page):
+    visit(page, f"{app}/languages{ALONE}")
+    odd = "<b>**Thai**</b>"
+    upload(page, ("t.csv", f"English,{odd}\nthe keeper,ผู้ดูแล\nthe lamp,<img src=x>\n"))
+    expect(page.locator(".ytick")).to_have_text(["English", odd])
+    expect(page.locator(".tv-lead")).to_contain_text(odd)
+    expect(page.get_by_text("can't carry your upload")).to_be_visible()
+    before = labels(page)
+    upload(page, ("other.txt", "one line"))
+    expect(page.get_by_role("alert")).to_contain_text("'t.csv' is a table")
+    assert labels(page) == before
+    page.get_by_role("button", name="Back to the Declaration").click()
+    expect(page.locator(".ytick")).to_have_count(16)
+
+
+def test_a_long_upload_is_counted_whole_as_a_job(app, page):
+    visit(page, f"{app}/languages{ALONE}")
+    lines = {"english": "the keeper climbed " * 20, "other": "der Wärter stieg " * 20}
+    upload(page, *((f"{name}.txt", f"{line}\n" * 1500) for name, line in lines.items()))
+    english, other = (len(STORY.encode(line.strip())) * 1500 for line in lines.values())
+    expect(page.locator(".tv-factor").last).to_contain_text(
+        f"{other:,} ÷ {english:,}", timeout=60_000
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "said"),
+    [
+        ("&corpus=raw", "Measured on 7 held-out articles only"),
+        ("&reference=nonsense&price=-1&article=99", "makes no sense here"),
+    ],
+)
+def test_it_says_what_it_left_out_and_fits_a_phone(app, new_page, address, said):
+    page = new_page(viewport={"width": 390, "height": 800})
+    visit(page, f"{app}/languages{ALONE}{address}")
+    expect(page.get_by_text(said).first).to_be_visible()
+    main = page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
