@@ -95,6 +95,11 @@ def test_an_empty_text_is_refused():
         size_curve(train("ab ab", merges=1), " \n")
 
 
+def test_a_text_that_normalizes_to_nothing_is_refused():
+    with pytest.raises(TokenvizError, match="remove all of this text"):
+        size_curve(train("ab ab", merges=1, normalize="strip_accents"), "\u0301")
+
+
 @pytest.mark.parametrize("text", [STORY, STORY * 3, STORY.replace("\n", " ")])
 def test_held_out_text_is_about_a_tenth_and_is_not_trained_on(text):
     training, held_out = hold_out(text)

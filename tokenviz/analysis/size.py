@@ -125,6 +125,8 @@ def size_curve(
     The word and character baselines learn from `corpus`, or else from the words that the run kept.
     """
     final = measure(run.tokenizer, held_out)
+    if not final.cost:
+        raise InputError("The tokenizer's rules remove all of this text; give some other.")
     # What is lost depends on the alphabet alone, which no step changes.
     surcharge = final.cost - final.tokens
     counts = zip(run.vocab_sizes, token_counts(run, held_out), strict=True)

@@ -5,9 +5,9 @@ import streamlit as st
 from tokenviz.analysis.fit import Fit, cross_fit, fits, genres
 from tokenviz.app import picker
 from tokenviz.app.ask_why import ask_why
-from tokenviz.app.drawing import draw
+from tokenviz.app.drawing import draw, problem
 from tokenviz.app.picker import Picked
-from tokenviz.app.settings import Setting, tie
+from tokenviz.app.settings import Setting
 from tokenviz.corpora import udhr
 from tokenviz.views.vocabulary import STYLES
 from tokenviz.views.vocabulary.fit import cross_fit_html, fit_html
@@ -32,10 +32,12 @@ def render() -> None:
 
 def _choose_language() -> str:
     names = {translation.key: translation.name for translation in udhr.translations()}
-    wanted = LANGUAGE.get(_FIRST)
-    tied = tie(LANGUAGE.name, wanted if wanted in names else _FIRST, LANGUAGE.set)
+    if LANGUAGE.get(_FIRST) not in names:
+        problem("The link names a language that isn't here, so it was left out.")
+        LANGUAGE.clear()
+    tied = LANGUAGE.widget(_FIRST)
     st.selectbox("Another language", names, format_func=names.__getitem__, help=udhr.CREDIT, **tied)
-    return udhr.translation(wanted).key  # which says so, if the link names no language
+    return LANGUAGE.get(_FIRST)
 
 
 @st.cache_resource(max_entries=24, show_spinner=False)

@@ -1,6 +1,7 @@
 """Vocabulary's Size tab: what each size of one training saves, and what it costs."""
 
 from functools import partial
+from types import GenericAlias
 from typing import Annotated, Any, Literal, cast, get_args
 
 import streamlit as st
@@ -27,12 +28,13 @@ from tokenviz.views.vocabulary import STYLES
 from tokenviz.views.vocabulary import size as views
 
 _WIDEST = 65_536
-_KEY = Literal[tuple(pretrained.CATALOGUE)]  # type: ignore[valid-type]
 
 SIZE = Setting[int]("entries", Annotated[int, Meta(ge=1, le=10**9)])
 WIDTH = Setting[int]("width", Annotated[int, Meta(ge=1, le=_WIDEST)])
 UNIT = Setting[Unit]("per", Unit)
-REFERENCES = Setting[list[str]]("references", list[_KEY])
+REFERENCES = Setting[list[str]](
+    "references", GenericAlias(list, Literal[tuple(pretrained.CATALOGUE)])
+)
 TRAIN_ON = Setting[bool]("train_on", bool)
 
 _HEIGHT, _BOX_HEIGHT = 400, 90
@@ -140,7 +142,7 @@ def _choose_unit(found: Study) -> Unit:
 
 def _choose_references() -> list[str]:
     at_hand = _at_hand()
-    default = [key for key in ("bert", "gpt2") if key in at_hand] or at_hand[:1]
+    default: list[str] = [key for key in ("bert", "gpt2") if key in at_hand] or at_hand[:1]
     chosen = list(dict.fromkeys(REFERENCES.get(default)))
     st.multiselect(
         "Real tokenizers",

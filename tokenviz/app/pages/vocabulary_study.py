@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -84,7 +84,6 @@ def worked_out(
 ) -> T:
     """At once if `effort`, in characters, is small; else as a job, which the page waits for."""
     digest = f"{slot}:{digest}"
-    result: T | None
     if effort <= _QUICK:
         waiting.forget(slot)
         result = _now(digest, function, arguments)
@@ -92,7 +91,7 @@ def worked_out(
         result = waiting.result_of(slot, digest, doing, one_call.call, function, *arguments)
     if result is None:
         raise NotReadyError
-    return result
+    return cast(T, result)
 
 
 @st.cache_resource(max_entries=24, show_spinner=False)
