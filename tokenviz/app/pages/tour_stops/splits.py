@@ -1,0 +1,144 @@
+"""Two stops: why the reader's word splits as it does, and why not another way."""
+
+from html import escape
+
+from tokenviz.app import picker, recipe
+from tokenviz.app.pages.tour_stops.cast import Cast, name_of
+from tokenviz.app.pages.tour_stops.slide import (
+    Notes,
+    Slide,
+    capital,
+    card,
+    cards,
+    link,
+    split_html,
+    word_html,
+)
+from tokenviz.explain import prose, story
+from tokenviz.explain.explanation import record
+from tokenviz.explain.neighbours import rival_split
+from tokenviz.explain.wanted import write_split
+from tokenviz.explain.why_not import Reason
+from tokenviz.models.base import Model
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.tokens import Piece
+from tokenviz.views import why as views
+from tokenviz.views.why import markup
+from tokenviz.views.why.explanation import most_telling
+
+# Where a reader of English would expect a cut.
+_PREFIXES = ("un", "dis", "mis", "pre", "over")
+_SUFFIXES = ("ization", "ness", "ment", "less", "able", "ing", "ful", "est", "ly", "ed", "er")
+_SHORTEST_STEM = 3
+
+
+def why(word: str, cast: Cast) -> Slide:
+    tokenizer, name = picker.load(cast.bpe).tokenizer, escape(name_of(cast.bpe))
+    explanation = tokenizer.explain(word)
+    if explanation.words:
+        evidence = explanation.evidence(most_telling(explanation, explanation.distinct_words))
+        told = story.headline(evidence)
+        view = views.evidence_html(evidence, tokenizer).removeprefix(markup.headline_html(told))
+        sentence = f"In {name}, {views.sentence_html(told)}"
+    else:
+        view = views.stages_html(explanation)
+        sentence = f"In {name}, {word_html(word)} is matched whole before any merge can run."
+    notes = Notes(
+        "Training left an ordered list of merges. To encode a word, apply the earliest merge that "
+        "fits, again and again. Nothing in that knows about prefixes, stems or meaning.",
+        "Doesn't BPE just take the longest token that fits?",
+        f"No, that is WordPiece's rule. {_longest_match_differs(tokenizer.model, name)}",
+    )
+    opened = link("why", word=word, tokenizers=[cast.bpe])
+    return Slide("A split follows the merges, not the meaning", view, sentence, notes, opened)
+
+
+def why_not(word: str, cast: Cast) -> Slide:
+    keys = cast.bpe, cast.wordpiece, cast.unigram
+    tokenizers = [picker.load(key).tokenizer for key in keys]
+    parts = _rival(tokenizers[0], word)
+    verdicts = [tokenizer.why_not(parts) for tokenizer in tokenizers]
+    panels = (
+        card(_title(key, verdict.tokenizer), views.verdict_panel(verdict, tree=False))
+        for key, verdict in zip(keys, verdicts, strict=True)
+    )
+    wanted = markup.split_html([Piece(part.encode()) for part in parts])
+    asked = f'<p class="tvt-asked">Why not {wanted} ?</p>'
+    agree = sum(verdict.reason is Reason.CHOSEN for verdict in verdicts)
+    outcome = (
+        "<b>None of the three</b> gives that split",
+        "<b>One of the three</b> gives that split",
+        "<b>Two of the three</b> give that split",
+        "<b>All three</b> give that split",
+    )[agree]
+    sentence = (
+        f"{outcome}. BPE goes by the order of its merges, WordPiece by the longest match, and "
+        "Unigram by probability."
+    )
+    notes = Notes(
+        "Propose the split that you expected. Each tokenizer either gives it, or names the first "
+        "thing that rules it out, from the same code that does the encoding.",
+        "Does a word always split the same way?",
+        _with_a_space(tokenizers[0], word, escape(name_of(cast.bpe))),
+    )
+    split = write_split(part.encode() for part in parts)
+    opened = link("why", word=word, tokenizers=[cast.bpe], show="not", split=split)
+    headline = "When a split loses, there is an exact reason"
+    return Slide(headline, asked + cards(*panels), sentence, notes, opened)
+
+
+def _title(key: str, tokenizer: Tokenizer) -> str:
+    name = capital(name_of(key))
+    return name if key in picker.STORIES else f"{name}: {tokenizer.model.name}"
+
+
+def _rival(tokenizer: Tokenizer, word: str) -> list[str]:
+    """A cut at a prefix or suffix, if the tokenizer doesn't make just that one; else any other."""
+    cuts = [len(prefix) for prefix in _PREFIXES if word.startswith(prefix)]
+    cuts += [len(word) - len(suffix) for suffix in _SUFFIXES if word.endswith(suffix)]
+    for cut in cuts:
+        parts = [word[:cut], word[cut:]]
+        is_plausible = all(parts) and max(map(len, parts)) >= _SHORTEST_STEM
+        if is_plausible and tokenizer.why_not(parts).reason is not Reason.CHOSEN:
+            return parts
+    return rival_split(tokenizer, word, (0, len(word)))
+
+
+def _with_a_space(tokenizer: Tokenizer, word: str, name: str) -> str:
+    """The word at the start of a text, after another word, and in capitals."""
+    opening = len(tokenizer.encode("the"))
+    later = [token.piece for token in tokenizer.encode(f"the {word}").tokens[opening:]]
+    forms = [
+        f"{split_html(tokenizer, word)} at the start of a text",
+        f"{views.sentence_html(prose.say('{}', prose.quote(later)))} after a space",
+    ]
+    if word.upper() != word:
+        forms.append(f"{split_html(tokenizer, word.upper())} in capitals")
+    return (
+        "The same text always does, but a space or a capital can make it another text. "
+        f"{capital(name)} gives {'; '.join(forms)}."
+    )
+
+
+def _longest_match_differs(model: Model, name: str) -> str:
+    """Try both rules on the words of the short story."""
+    words = [w for w in recipe.example_run("fable", "bpe").run.words if w.strip().isalpha()]
+    both = ((list(record(model, w).pieces), _longest_match(model, w.encode())) for w in words)
+    differing = [(merged, greedy) for merged, greedy in both if merged != greedy]
+    if not differing:
+        return f"With {name}, the two rules happen to agree on all of the story's words."
+    merged, greedy = min(differing, key=lambda pair: len(pair[0]) + len(pair[1]))
+    return (
+        f"With {name}, the two rules differ on {len(differing)} of the story's {len(words)} "
+        f"distinct words: merging gives {markup.split_html(merged)} where the longest match would "
+        f"give {markup.split_html(greedy)}."
+    )
+
+
+def _longest_match(model: Model, data: bytes) -> list[Piece]:
+    pieces = []
+    while data:
+        end = next((n for n in range(len(data), 1, -1) if Piece(data[:n]) in model.ids), 1)
+        pieces.append(Piece(data[:end]))
+        data = data[end:]
+    return pieces

@@ -1,0 +1,136 @@
+// The live view of one stop: a replay, a merge tree that steps, or a still picture.
+
+import { el } from "../../views/static/player/dom.js";
+import { mount } from "../../views/static/player/mount.js";
+
+/**
+ * @typedef {object} Slide
+ * @property {string} stop
+ * @property {string} word
+ * @property {string} headline plain text; the other texts are HTML that Python escaped
+ * @property {string} html
+ * @property {string} css
+ * @property {string} sentence
+ * @property {{say: string, question: string, answer: string}} notes
+ * @property {{page: string, address: string} | null} link
+ * @property {[number, number][]} paces steps a second, from each step on
+ * @property {string} replay the player's data, or nothing
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {() => void} destroy
+ * @property {(by: number) => void} [move]
+ * @property {() => void} [playOrPause]
+ * @property {() => string} [step] of a replay, for the link to Train
+ */
+
+const MERGE_MS = 1500;
+const LARGEST_SCALE = 1.15;
+const SMALLEST_SCALE = 0.5;
+
+/** @param {HTMLElement} stage @param {Slide} slide @returns {Scene} */
+export function showScene(stage, slide) {
+  stage.replaceChildren();
+  return slide.replay ? replayScene(stage, slide) : pictureScene(stage, slide);
+}
+
+/** @param {HTMLElement} stage @param {Slide} slide @returns {Scene} */
+function replayScene(stage, slide) {
+  const player = mount(stage, slide.replay, { compact: true, large: true, keys: false });
+  const root = /** @type {HTMLElement} */ (stage.querySelector(".tvp"));
+  const speed = /** @type {HTMLSelectElement} */ (root.querySelector('[aria-label="Speed"]'));
+  /** @param {string} selector */
+  const click = (selector) => /** @type {HTMLElement} */ (root.querySelector(selector)).click();
+  const step = () => root.dataset.step ?? "0";
+  const keepPace = () => {
+    speed.value = `${slide.paces.findLast(([from]) => from <= Number(step()))?.[1]}`;
+  };
+  const watcher = new MutationObserver(keepPace);
+  watcher.observe(root, { attributeFilter: ["data-step"] });
+  keepPace();
+  player.update({ autoplay: true });
+  return {
+    step,
+    move: (by) => click(`[aria-label="${by > 0 ? "Next" : "Previous"} step"]`),
+    playOrPause: () => click(".tvp-play"),
+    destroy() {
+      watcher.disconnect();
+      player.destroy();
+    },
+  };
+}
+
+/** @param {HTMLElement} stage @param {Slide} slide @returns {Scene} */
+function pictureScene(stage, slide) {
+  const picture = el("div", "tvt-picture");
+  picture.innerHTML = slide.html;
+  stage.append(picture);
+  const fit = () => fitPicture(picture, stage);
+  const watcher = new ResizeObserver(fit);
+  watcher.observe(stage);
+  fit();
+  document.fonts.ready.then(fit);
+  const stepper = mergeStepper(picture);
+  return {
+    ...stepper,
+    destroy() {
+      watcher.disconnect();
+      stepper?.destroy();
+    },
+  };
+}
+
+/**
+ * Pictures are sized in em, so the largest type at which one fits makes the most of the room.
+ * @param {HTMLElement} picture
+ * @param {HTMLElement} stage
+ */
+function fitPicture(picture, stage) {
+  picture.style.fontSize = "";
+  if (getComputedStyle(stage).getPropertyValue("--tvt-stacked")) return;
+  for (let scale = LARGEST_SCALE; scale >= SMALLEST_SCALE; scale -= 0.05) {
+    picture.style.fontSize = `${scale}em`;
+    const parts = [picture, ...picture.querySelectorAll(".tv-picture")];
+    const isCut = parts.some((part) => part.scrollWidth > part.clientWidth + 1);
+    if (!isCut && picture.offsetHeight <= stage.clientHeight) return;
+  }
+}
+
+/**
+ * Plays a merge tree through its radio buttons, if the picture has any.
+ * @param {HTMLElement} picture
+ * @returns {Scene | undefined}
+ */
+function mergeStepper(picture) {
+  const radios = [...picture.querySelectorAll("input")];
+  if (!radios.length) return undefined;
+  const last = radios.length - 1;
+  const at = () => radios.findIndex((radio) => radio.checked);
+  /** @param {number} to */
+  const show = (to) => {
+    radios[Math.max(0, Math.min(to, last))].checked = true;
+  };
+  let playing = 0;
+  const pause = () => {
+    clearInterval(playing);
+    playing = 0;
+  };
+  const play = () => {
+    if (at() === last) show(0);
+    playing = setInterval(() => {
+      show(at() + 1);
+      if (at() === last) pause();
+    }, MERGE_MS);
+  };
+  picture.addEventListener("change", pause);
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();
+  return {
+    destroy: pause,
+    playOrPause: () => (playing ? pause() : play()),
+    move(by) {
+      pause();
+      show(at() + by);
+    },
+  };
+}
