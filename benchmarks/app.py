@@ -59,7 +59,8 @@ def classroom() -> None:
             print(
                 f"{_VISITORS - _TRAINERS} browsing, {trainers} training "
                 f"({sum(one.result() for one in training)} runs of 1 MB): "
-                f"median {results[-1][0] * 1000:.0f} ms, 95th percentile {results[-1][1] * 1000:.0f} ms"
+                f"median {results[-1][0] * 1000:.0f} ms, "
+                f"95th percentile {results[-1][1] * 1000:.0f} ms"
             )
         (idle, idle_tail), (busy, busy_tail) = results
         print(

@@ -14,6 +14,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
 _PATIENCE = 120  # seconds
+_RERUNNING = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 @contextlib.contextmanager
@@ -87,6 +88,5 @@ class Visitor:
                 element = reply.delta.new_element
                 assert not element.HasField("exception"), element.exception.message
                 self.elements.append(element)
-            elif reply.HasField("script_finished"):
-                if reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    return time.perf_counter() - start
+            elif reply.HasField("script_finished") and reply.script_finished != _RERUNNING:
+                return time.perf_counter() - start

@@ -165,11 +165,12 @@ class Tokenizer:
         """Text repeats itself, so each distinct stretch and word is worked out once."""
         rest = self.pipeline.stretches(passage)
         opening = self.pipeline.words(rest.pop(0), at_start)
-        words = {stretch: self.pipeline.words(stretch, False) for stretch in set(rest)}
-        ids_of = self._ids_of(set(opening).union(*words.values())).__getitem__
+        distinct = set(rest)
+        words = self.pipeline.words_of_each(distinct, at_start=False)
+        ids_of = self._ids_of(set(opening).union(*words)).__getitem__
         known = {
             stretch: ids_of(some[0]) if len(some) == 1 else _joined(map(ids_of, some))
-            for stretch, some in words.items()
+            for stretch, some in zip(distinct, words, strict=True)
         }
         return _joined(chain(map(ids_of, opening), map(known.__getitem__, rest)))
 

@@ -97,3 +97,11 @@ def test_a_hanging_pattern_is_stopped(monkeypatch):
 def test_a_pattern_that_cannot_be_compiled_is_refused(pattern):
     with pytest.raises(InputError, match="The pattern is"):
         patterns.compiled(pattern)
+
+
+@pytest.mark.parametrize("pattern", [patterns.GPT2, patterns.MARKS])
+def test_the_quick_ascii_pattern_finds_the_same_words(pattern):
+    characters = [*map(chr, range(128)), "'s", "'ll", "é"]
+    texts = [f"{a}{b} {b}{a}{a}" for a in characters for b in characters]
+    expected = [patterns.compiled(pattern).findall(text) for text in texts]
+    assert patterns.find_words_in_each(pattern, texts) == expected

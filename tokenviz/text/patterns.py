@@ -1,7 +1,9 @@
 """The patterns that cut text into pre-tokens, and a guard for running anyone else's."""
 
 import math
+import re
 import time
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -54,6 +56,9 @@ PUNCTUATION = rf"[\p{{P}}!-/:-@\[-`{{-~\u166d\U000111c9](?<![{PUNCTUATION_AFTER_
 STOP_AT_SPACES = frozenset({GPT2, GPT4, MARKS, O200K, _TEKKEN, _QWEN})
 _OUR_OWN = STOP_AT_SPACES | {CL100K, PHRASES, WHITESPACE, DIGIT, PUNCTUATION}
 
+_GPT2_ASCII = r"'s|'t|'re|'ve|'m|'ll|'d| ?[A-Za-z]+| ?\d+| ?[^\sA-Za-z\d]+|\s+(?!\S)|\s+"
+_FOR_ASCII = {GPT2: _GPT2_ASCII, MARKS: _GPT2_ASCII}
+
 _TOO_NEW = any_of(AFTER_16)
 _UNASSIGNED = "\u0378"
 _MOST_REPEATS = 100_000
@@ -81,6 +86,14 @@ def find_words(pattern: str, text: str) -> list[str]:
     if text.isascii() or not _TOO_NEW.search(text):
         return compiled(pattern).findall(text)
     return [text[start:end] for start, end in match_spans(pattern, text)]
+
+
+def find_words_in_each(pattern: str, texts: Iterable[str]) -> list[list[str]]:
+    """`find_words` for many short texts. On ASCII, Python's own `re` is several times quicker."""
+    if pattern not in _FOR_ASCII:
+        return [find_words(pattern, text) for text in texts]
+    quick = re.compile(_FOR_ASCII[pattern], re.ASCII).findall
+    return [quick(text) if text.isascii() else find_words(pattern, text) for text in texts]
 
 
 def match_spans(pattern: str, text: str) -> list[Span]:

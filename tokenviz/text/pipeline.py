@@ -63,12 +63,15 @@ class Pipeline:
         return [passage]
 
     def words(self, passage: str, at_start: bool = True) -> list[str]:
+        return self.words_of_each([passage], at_start)[0]
+
+    def words_of_each(self, passages: Iterable[str], at_start: bool) -> list[list[str]]:
         if not self.pre_tokenizers:
-            return [passage]
-        words = self.pre_tokenizers[0].split(passage, at_start)
+            return [[passage] for passage in passages]
+        each = self.pre_tokenizers[0].split_each(passages, at_start)
         for rule in self.pre_tokenizers[1:]:
-            words = [part for word in words for part in rule.split(word, False)]
-        return words
+            each = [[part for word in words for part in rule.split(word, False)] for words in each]
+        return each
 
     @cached_property
     def needs_spans(self) -> bool:
@@ -83,8 +86,8 @@ class Pipeline:
             if isinstance(passage, str):
                 repeats.update(self.stretches(passage))
         counts: dict[str, int] = {}
-        for stretch, times in repeats.items():
-            for word in self.words(stretch):
+        for words, times in zip(self.words_of_each(repeats, True), repeats.values(), strict=True):
+            for word in words:
                 counts[word] = counts.get(word, 0) + times
         return counts
 

@@ -1,6 +1,7 @@
 """Pre-tokenizers cut text into words. No token ever crosses one of their cuts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -35,6 +36,9 @@ class PreTokenizer(ABC):
     @abstractmethod
     def split(self, text: str, at_start: bool = True) -> list[str]:
         """The words of a text that isn't empty. `at_start`: nothing came before this text."""
+
+    def split_each(self, texts: Iterable[str], at_start: bool) -> list[list[str]]:
+        return [self.split(text, at_start) for text in texts]
 
     @property
     def stops_at_spaces(self) -> bool:
@@ -96,6 +100,11 @@ class Split(PreTokenizer):
         if self._word_pattern:
             return patterns.find_words(self._word_pattern, text)
         return [text[start:end] for start, end in self._spans(text)]
+
+    def split_each(self, texts: Iterable[str], at_start: bool) -> list[list[str]]:
+        if self._word_pattern:
+            return patterns.find_words_in_each(self._word_pattern, texts)
+        return super().split_each(texts, at_start)
 
     def align(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
         return [text.slice(start, end) for start, end in self._spans(text.text)]

@@ -66,7 +66,8 @@ class _Trainer:
     def _merge_until(self, last: int | None) -> Iterator[Merge]:
         while not self._is_full and len(self._merges) != last:
             # The worst-off language goes first; one that has run out of pairs passes its turn.
-            for voter in sorted(self._voters, key=lambda voter: -voter.cost):
+            voters = self._voters
+            for voter in sorted(voters, key=lambda v: -v.cost) if self._options.parity else voters:
                 if choice := voter.ranking.choose():
                     yield self._merge(choice, voter.language)
                     break

@@ -2,8 +2,10 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
-from heapq import nlargest
+from itertools import compress
 from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from tokenviz.tokens import Piece
 from tokenviz.training.events import RUNNERS_UP, Candidate
@@ -75,9 +77,11 @@ class CountRanking:
     def _lower_floor(self) -> None:
         # A share of all pairs, so that this pass over them is paid for by the merges it allows.
         wanted = max(_FEWEST_SORTED, len(self._counts) // 50)
-        highest = nlargest(wanted, self._counts.values())
-        self._floor = floor = max(self._least, highest[-1] if len(highest) == wanted else 0)
-        self._entries = {p: self._entry(p) for p, count in self._counts.items() if count >= floor}
+        counts = np.fromiter(self._counts.values(), np.int64, len(self._counts))
+        lowest = int(np.partition(counts, -wanted)[-wanted]) if len(counts) >= wanted else 0
+        self._floor = max(self._least, lowest)
+        high_enough = compress(self._counts, (counts >= self._floor).tolist())
+        self._entries = {pair: self._entry(pair) for pair in high_enough}
         self._sorted = sorted(self._entries.values())
 
     def _entry(self, pair: int) -> tuple[int, Any, Candidate]:
