@@ -162,7 +162,7 @@ def test_a_wrong_file_is_named_and_the_last_run_stays(page, app):
     visit(page, app)
     choose(page, "Corpus", "Upload your own files")
     upload(page, "**notes**.txt", b"%PDF-1.7\n\x00\x01")
-    expect(page.get_by_role("alert")).to_contain_text("**notes**.txt is a PDF")
+    expect(page.get_by_role("alert")).to_contain_text("'**notes**.txt' is a PDF")
     check_step(page, example("fable", "bpe")[0], 0)
 
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpora.samples import as_csv, as_xlsx, damaged, scrambled_tables
+from tokenviz import limits
 from tokenviz.corpora import udhr
 from tokenviz.corpora.parallel import parse_parallel, read_parallel
 from tokenviz.errors import InputError, LimitError
 from tokenviz.limits import Limit
-from tokenviz.text import workbooks
 
 TEXTS = {
     "English": ("Hello, my friend.", '"Yes," she said; then\nshe left.', "null"),
@@ -151,7 +151,7 @@ def test_flores(data_dir):
 
 
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr(workbooks, "_UNPACKED", Limit("a workbook once unpacked", 1_000_000))
+    monkeypatch.setattr(limits, "WORKBOOK", Limit("a workbook once unpacked", 1_000_000))
     buffer = io.BytesIO(as_xlsx(ROWS))
     with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", bytes(1_000_000))
@@ -160,7 +160,7 @@ def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
 
 
 def test_a_workbook_of_far_flung_cells(monkeypatch):
-    monkeypatch.setattr(workbooks, "_CELLS", Limit("a workbook", 20_000, "cells"))
+    monkeypatch.setattr(limits, "WORKBOOK_CELLS", Limit("a workbook", 20_000, "cells"))
     with pytest.raises(LimitError, match="20,000 cells"):
         table(as_xlsx([{"XFD": "far"}] * 3))
 

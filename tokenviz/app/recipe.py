@@ -67,6 +67,14 @@ class Recipe:
     def upload(self, value: Source | Trained | TokenvizError) -> None:
         st.session_state.setdefault("uploads", {})[self.prefix, self.corpus_key] = value
 
+    def choose(self, setting: Setting[str], choice: str) -> None:
+        """Set the corpus or the algorithm. Options that suited the last seldom suit the next."""
+        setting.set(choice)
+        self.changes.clear()
+        if setting is self.corpus:
+            self.weights.clear()
+            self.alpha.clear()
+
     def source(self) -> Source | None:
         """None until the reader has given a text or a file."""
         key = self.corpus_key

@@ -27,6 +27,7 @@ class _State:
     unread: dict[str, str] = field(default_factory=dict)  # from the address, not yet parsed
     in_use: set[str] = field(default_factory=set)
     left_behind: set[str] = field(default_factory=set)
+    nonsense: list[str] = field(default_factory=list)  # named until the reader does something
     page: str = ""
     just_changed: str = ""
     written: dict[str, str] = field(default_factory=dict)
@@ -51,13 +52,14 @@ class Setting(Generic[T]):
             try:
                 state.values[self.name] = self._parse(state.unread.pop(self.name))
             except (msgspec.MsgspecError, RecursionError):
-                problem(f"The link's “{self.name}” makes no sense here, so it was left out.")
+                state.nonsense.append(self.name)
         value: T = state.values.get(self.name, default)
         return value
 
     def set(self, value: T) -> None:
         _state().unread.pop(self.name, None)
         _state().values[self.name] = value
+        _state().nonsense.clear()
 
     def clear(self) -> None:
         _state().unread.pop(self.name, None)
@@ -103,12 +105,18 @@ def read_address(page: str) -> None:
     address = {name: text for name, text in st.query_params.items() if name != _PLAYERS_OWN}
     if page != state.page:
         state.unread |= address
+        state.nonsense.clear()
     elif address != state.written:  # the Back button
         for name in state.written.keys() - address.keys():
             state.values.pop(name, None)
         state.unread |= {n: text for n, text in address.items() if state.written.get(n) != text}
     state.page, state.written = page, address
     state.in_use, state.left_behind = set(), set()
+
+
+def report_nonsense() -> None:
+    for name in _state().nonsense:
+        problem(f"The link's “{name}” makes no sense here, so it was left out.")
 
 
 def write_address() -> None:

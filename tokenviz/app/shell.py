@@ -1,5 +1,6 @@
 """The frame around every page: the top bar, the address, and errors as sentences."""
 
+import os
 from functools import partial
 from importlib import import_module
 
@@ -26,6 +27,7 @@ class NotReadyError(Exception):
 
 
 def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     icon = app_static("icon.svg")
     st.set_page_config(page_title="tokenviz", page_icon=icon, layout="wide")
     st.logo(icon)
@@ -49,6 +51,7 @@ def _page(name: str) -> "st.Page":
 def _render(name: str) -> None:
     st.set_page_config(page_title=f"{name.title()} · tokenviz")
     settings.read_address(name)
+    top = st.container()
     try:
         # Imported on first use, so that the first screen doesn't wait for pandas or Plotly.
         import_module(f"tokenviz.app.pages.{name}").render()
@@ -56,4 +59,6 @@ def _render(name: str) -> None:
         problem(error)
     except NotReadyError:
         pass
+    with top:
+        settings.report_nonsense()
     settings.write_address()

@@ -1,6 +1,6 @@
 """Work for `jobs`. A worker imports this module, so it must not import Streamlit."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 from tokenviz.training.corpus import Corpus
@@ -13,3 +13,9 @@ def train(corpus: Corpus, algorithm: str, options: dict[str, Any]) -> Generator[
     for _ in training:
         yield training.progress
     return training.finish()
+
+
+def call(function: Callable[..., Any], *arguments: Any) -> Generator[float, None, Any]:
+    """Any function as a job, with no progress to report."""
+    yield 0.0
+    return function(*arguments)

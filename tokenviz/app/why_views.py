@@ -137,7 +137,6 @@ def _draw_with_links(html: str, picked: Picked, key: str) -> None:
     """A click on a step opens Train there, on the run that made this tokenizer."""
     if clicked := draw(html, *why.STYLES, key=key, clickable=True):
         if picked.key in picker.STORIES:
-            MAIN.corpus.set("fable")
-            MAIN.algorithm.set(picker.STORIES[picked.key].lower())
-            MAIN.changes.clear()
+            MAIN.choose(MAIN.corpus, "fable")
+            MAIN.choose(MAIN.algorithm, picker.STORIES[picked.key].lower())
         go_to("train", step=clicked["train"])

@@ -1,5 +1,6 @@
 """The `tokenviz` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -47,6 +48,7 @@ command.command()(diff.diff)
 
 
 def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         command(prog_name="tokenviz")
     except TokenvizError as error:

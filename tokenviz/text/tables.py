@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tokenviz.errors import InputError
-from tokenviz.limits import CORPUS, Limit
+from tokenviz.limits import CORPUS, TABLE_COLUMNS
 from tokenviz.text.binaries import WORKBOOK, binary_kind
 from tokenviz.text.files import decode_text
 from tokenviz.text.workbooks import read_sheets
@@ -19,7 +19,6 @@ SEPARATORS = ("\t", ";", ",", "|")  # The rarer in prose, the earlier: the first
 SPACES = " "
 MOST_TITLE_ROWS = 12
 
-_COLUMNS = Limit("a table", 2_000, "columns")
 _SAMPLE_ROWS = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\n"])"?\n')
 _QUOTED_TSV_CELL = re.compile(r'(?:^|(?<=[\t\n]))"(?:[^"]|"")*+"(?=[\t\n]|$)')
@@ -89,7 +88,7 @@ def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> tuple[Row, ...]:
         cells = [cell.rstrip("\0").strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
-        _COLUMNS.check(len(cells))
+        TABLE_COLUMNS.check(len(cells))
         if cells and not _MARKDOWN_RULE.fullmatch("|".join(cells)):
             rows.append(Row(number, tuple(cells), after_gap))
         after_gap = not cells

@@ -7,19 +7,15 @@ from contextlib import closing
 from datetime import datetime, time
 from typing import Any
 
+from tokenviz import limits
 from tokenviz.errors import InputError
-from tokenviz.limits import CORPUS, Limit
-
-# A small file can unpack to a huge one, or name a cell far beyond its last value.
-_UNPACKED = Limit("a workbook once unpacked", CORPUS.most)
-_CELLS = Limit("a workbook", 5_000_000, "cells")
 
 
 def read_sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet, by its title."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _UNPACKED.check(sum(member.file_size for member in archive.infolist()))
+            limits.WORKBOOK.check(sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # They concern styles, which we don't read.
             return _read_sheets(data, name)
     except InputError:
@@ -44,8 +40,8 @@ def _read_sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
                 rows.append([_cell_text(cell, name) for cell in row])
                 cells += len(row) + 1
                 characters += sum(map(len, rows[-1]))
-                _CELLS.check(cells)
-                _UNPACKED.check(characters)
+                limits.WORKBOOK_CELLS.check(cells)
+                limits.WORKBOOK.check(characters)
     return sheets
 
 

@@ -141,7 +141,10 @@ def _colour(piece: Piece, slot: int) -> str:
 
 def _isolated(text: str) -> str:
     """In a label, right-to-left letters must not pull our marks to their other side."""
-    return escape(text) if text.isascii() else f"<bdi>{escape(text)}</bdi>"
+    if text.isascii():
+        return escape(text)
+    lone = ' class="tv-lone"' if regex.match(r"\p{M}", text) else ""
+    return f"<bdi{lone}>{escape(text)}</bdi>"
 
 
 def _visible(text: str) -> str:

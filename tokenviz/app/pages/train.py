@@ -54,7 +54,7 @@ def render() -> None:
             with suppress(TokenvizError):  # a text past the limit: the player says so, below
                 text_box("Text to colour", sample or "", rows=6)
             st.button("Use the corpus's own sample", on_click=TEXT.clear)
-        sample = TEXT.get("") or sample
+        sample = TEXT.get("")[:2000] or sample  # more than the player draws
         with st.popover("Save"):
             _downloads(trained, sample)
         st.toggle("Compare", help="Replay a second training beside it.", **COMPARE.widget(False))
@@ -87,7 +87,7 @@ def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
             TITLES,
             format_func=TITLES.__getitem__,
             width=280,
-            **_starting_afresh(recipe, recipe.corpus, recipe.corpus_key),
+            **_choosing(recipe, recipe.corpus, recipe.corpus_key),
         )
         if recipe.corpus_key != "run":
             st.segmented_control(
@@ -96,7 +96,7 @@ def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
                 format_func=ALGORITHMS.__getitem__,
                 required=True,
                 size="large",
-                **_starting_afresh(recipe, recipe.algorithm, recipe.algorithm_name),
+                **_choosing(recipe, recipe.algorithm, recipe.algorithm_name),
             )
         if source:
             form = _form(recipe, source)
@@ -128,17 +128,8 @@ def _form(recipe: Recipe, source: Source) -> OptionForm:
     return OptionForm(recipe, Options(**shown))
 
 
-def _starting_afresh(recipe: Recipe, setting: Setting[str], value: str) -> dict[str, Any]:
-    """Options that suited one corpus or algorithm seldom suit the next."""
-
-    def store(choice: str) -> None:
-        setting.set(choice)
-        recipe.changes.clear()
-        if setting is recipe.corpus:
-            recipe.weights.clear()
-            recipe.alpha.clear()
-
-    return tie(setting.name, value, store)
+def _choosing(recipe: Recipe, setting: Setting[str], value: str) -> dict[str, Any]:
+    return tie(setting.name, value, partial(recipe.choose, setting))
 
 
 def _names(first: Trained, second: Trained) -> tuple[str, str]:

@@ -92,12 +92,9 @@ def _show(found: Study, references: list[Measure], at: Point, unit: Unit, width:
 
 def _choose_corpus() -> None:
     def store(setting: Setting[str], choice: str) -> None:
-        setting.set(choice)
-        for stale in (MAIN.changes, SIZE, UNIT):
-            stale.clear()
-        if setting is MAIN.corpus:
-            MAIN.weights.clear()
-            MAIN.alpha.clear()
+        MAIN.choose(setting, choice)
+        SIZE.clear()
+        UNIT.clear()
 
     own = {"text": "Your pasted text", "files": "Your files", "run": "Your saved run"}
     given = [MAIN.corpus_key, *(["text"] if MAIN.pasted.get("") else [])]

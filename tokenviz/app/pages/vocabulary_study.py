@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from tokenviz.analysis.size import MOST_MEASURED, SizeCurve, hold_out, size_curve
-from tokenviz.app import one_call, recipe, sources, waiting
+from tokenviz.app import recipe, sources, tasks, waiting
 from tokenviz.app.recipe import Trained
 from tokenviz.app.settings import Setting
 from tokenviz.app.shell import NotReadyError
@@ -88,7 +88,7 @@ def worked_out(
         waiting.forget(slot)
         result = _now(digest, function, arguments)
     else:
-        result = waiting.result_of(slot, digest, doing, one_call.call, function, *arguments)
+        result = waiting.result_of(slot, digest, doing, tasks.call, function, *arguments)
     if result is None:
         raise NotReadyError
     return cast(T, result)

@@ -9,7 +9,8 @@ const FIELD = /\{(\d*):?(\w*)\}|\[([^\]|]+)\|?([^\]]*)\]/g;
 export function marked(parts, isolated) {
   return parts.flatMap((text, i) => {
     if (!text) return [];
-    return i % 2 ? el("span", "tv-mark", text) : isolated ? el("bdi", "", text) : text;
+    if (i % 2) return el("span", "tv-mark", text);
+    return isolated ? el("bdi", /^\p{M}/u.test(text) ? "tv-lone" : "", text) : text;
   });
 }
 
