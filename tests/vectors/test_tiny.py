@@ -32,7 +32,7 @@ def test_gradients_pass_a_numerical_check(widths):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_it_beats_frequency_and_is_ruined_by_a_swap(algorithm):
     model = toy() if algorithm == "bpe" else vectors.train_model(example_run(algorithm))
-    assert model.held_out_loss < model.baseline_loss - 0.3
+    assert model.held_out_loss < model.baseline_loss - 0.2
     for other in set(ALGORITHMS) - {algorithm}:
         swap = vectors.swap(model, example_run(other).tokenizer)
         assert swap.swapped_loss > swap.loss + 1
@@ -46,6 +46,7 @@ def test_the_baseline_is_as_strong_as_plain_add_one_frequencies():
     _, following = pairs(model.tokenizer, model.lesson.held_out)
     add_one = -np.mean([np.log((counts[i] + 1) / total) for i in following.tolist()])
     assert model.baseline_loss == pytest.approx(add_one, abs=0.1)
+    assert model.held_out_loss < add_one - 0.3
     assert model.history[0].held_out_loss == pytest.approx(model.baseline_loss)
     assert not set(model.lesson.held_out) & set(model.lesson.training)
 

@@ -1,4 +1,4 @@
-"""Train the tiny model. The number of steps is fixed, so the held-out text decides nothing."""
+"""Train the tiny model, for a fixed number of steps."""
 
 from collections.abc import Generator
 from typing import TypeVar

@@ -27,8 +27,8 @@ SENTENCES = Setting[str]("sentences", str)
 
 _MOST_MAPPED, _MOST_SENTENCES = 150, 8
 _MAPPED = (
-    "king queen prince princess  cat dog horse otter  red green blue yellow  "
-    "two three seven ten  paris london tokyo berlin  walked jumped swam climbed"
+    "king queen prince princess cat dog horse otter red green blue yellow "
+    "two three seven ten paris london tokyo berlin walked jumped swam climbed"
 )
 _SENTENCES = (
     "She paid the cheque into the bank.\nThe bank approved my loan.\n"

@@ -28,6 +28,7 @@ def map_html(token_map: TokenMap) -> str:
         style = "".join(f"--x{n}:{a:.1%};--y{n}:{b:.1%};" for n, (a, b) in enumerate(path))
         kind = "tv-v-faint" if i in token_map.faint else f"tv-c{preferred_slot(piece)}"
         kind += " tv-v-wide" * (i in wide) + " tv-v-narrow" * (i in narrow)
+        style += f"--wide:{wide.get(i, 0)}px;--narrow:{narrow.get(i, 0)}px;"
         points.append(
             f'<span class="tv-v-point {kind}" style="{style}--x:{x:.1%};--y:{y:.1%}">'
             f'<span class="tv-label">{label_html(piece)}</span></span>'
@@ -50,12 +51,18 @@ def _controls() -> str:
     return f'<div class="tv-v-choices" role="radiogroup" aria-label="Moment">{choices}</div>'
 
 
-def _labelled(token_map: TokenMap, shares: Floats, room: tuple[int, int]) -> set[int]:
-    """The tokens whose labels fit with none over another. Earlier tokens come first."""
-    boxes: dict[int, tuple[float, float, float]] = {}
+def _labelled(token_map: TokenMap, shares: Floats, room: tuple[int, int]) -> dict[int, int]:
+    """The tokens whose labels fit, and how far above its dot each stands. Earlier ones go first."""
+    # A film is crowded enough without labels that stand aside.
+    lifts = (0,) if len(token_map.frames) > 1 else (0, _LINE, -_LINE, 2 * _LINE, -2 * _LINE)
+    boxes: list[tuple[float, float, float]] = []
+    placed = {}
     for i, (x, y) in enumerate((shares * room).tolist()):
         half = min(len(token_map.pieces[i].label), _LONGEST_LABEL) * _LETTER / 2 + 4
-        is_clear = all(abs(x - a) > half + h or abs(y - b) > _LINE for a, b, h in boxes.values())
-        if is_clear and i not in token_map.faint:
-            boxes[i] = x, y, half
-    return set(boxes)
+        taken = [b for a, b, other_half in boxes if abs(x - a) < half + other_half]
+        for lift in () if i in token_map.faint else lifts:
+            if -1 < y + lift < room[1] + 1 and all(abs(y + lift - b) > _LINE - 1 for b in taken):
+                boxes.append((x, y + lift, half))
+                placed[i] = lift
+                break
+    return placed

@@ -27,7 +27,7 @@ def neighbours_html(near: Neighbours) -> str:
     head = "<thead><tr><th>token</th><th>id</th><th>cosine</th><th>one&#8209;hot</th></tr></thead>"
     return (
         sentence(
-            f"The row nearest to {chip(near.piece)} is that of {chip(near.pieces[0])}, at a "
+            f"The row nearest to {chip(near.piece)} is that of {chip(near.pieces[0])} at a "
             f"{term('cosine')} of <b>{near.cosines[0]:.2f}</b>. As {term('one-hot')} vectors, "
             "any two tokens have a cosine of 0."
         )

@@ -113,7 +113,7 @@ def _product(token: Token, matrix: Floats, scale: float) -> str:
     def zeros(count: int) -> str:
         return "0 " * count if count < 6 else "0 0 … 0 0 "
 
-    written = f"[ {zeros(token.id)}<b>1</b> {zeros(len(hot) - token.id - 1)}] × matrix ="
+    written = f"[ {zeros(token.id)}<b>1</b> {zeros(len(hot) - token.id - 1)}] ×&nbsp;matrix&nbsp;="
     return (
         f'<p class="tv-v-formula">{written}</p>'
         + _rows(_row(token.id, chip(token.piece), np.einsum("i,ij->j", hot, matrix), scale))
