@@ -38,7 +38,8 @@ def sentence_html(comparison: Comparison, language: str | None = None) -> str:
 
 
 def notes_html(comparison: Comparison) -> str:
-    return _notes(wording.notes(comparison))
+    shading = ["Darker cells are worse off."] * (len(comparison.by_tokenizer) > 1)
+    return _notes([*shading, *wording.notes(comparison)])
 
 
 def comparison_html(comparison: Comparison) -> str:
