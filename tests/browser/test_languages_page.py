@@ -63,10 +63,11 @@ def test_a_click_chooses_a_cell_and_the_link_reopens_the_view(app, new_page):
     khmer = table.comparison.by_tokenizer["GPT-2"]["khm"]
     click_label(page, f"{khmer.premium:.2f}×")
     expect(page.locator(".tv-factor b").last).to_have_text(f"{khmer.premium:.2f}")
+    choose(page, "Article", "9")
     page.get_by_label("Price of a million tokens", exact=True).fill("3")
     page.keyboard.press("Enter")
     expect(page.locator(".tv-costs")).to_contain_text(f"{khmer.tokens * 0.03:,.2f}")
-    choose(page, "Article", "9")
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as CSV").click()
     assert list(pd.read_csv(download.value.path()).tokens) == list(table.tokens)
