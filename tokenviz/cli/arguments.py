@@ -38,3 +38,14 @@ def file_text(path: Path, encoding: str | None) -> str:
     if file.note:
         complain(f"{file.note} Use --encoding to change it.")
     return file.text
+
+
+def check_outputs(inputs: list[Path], outputs: list[Path]) -> None:
+    """Before the work, so that a slip costs neither the wait nor a file."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice; saving there would overwrite it.")
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"Can't save to {path}: it is a folder, or its folder doesn't exist.")
+        taken.add(path.resolve())

@@ -9,9 +9,8 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tokenviz import pretrained
-from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, open_tokenizer
+from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, check_outputs, open_tokenizer
 from tokenviz.cli.output import AsJson, complain, say, say_json, say_table
-from tokenviz.cli.train import _check_outputs
 from tokenviz.errors import InputError
 from tokenviz.text.files import write_atomically
 from tokenviz.tokenizer import Tokenizer
@@ -63,7 +62,7 @@ def languages(
     given = {"price": price, "volume": volume, "context": context}
     given = {name: value for name, value in given.items() if value is not None}
     usage = Usage(**given) if given else None  # type: ignore[arg-type]
-    _check_outputs([*(file or ()), *map(Path, tokenizers)], [csv] if csv else [])
+    check_outputs([*(file or ()), *map(Path, tokenizers)], [csv] if csv else [])
     parallel = read_parallel(file, encoding) if file else None
     own = own_texts(parallel.texts, parallel.notes) if parallel else None
     texts = choose_texts(own, language, reference)

@@ -9,9 +9,8 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tokenviz import limits
-from tokenviz.cli.arguments import Encoding, file_text
+from tokenviz.cli.arguments import Encoding, check_outputs, file_text
 from tokenviz.cli.output import AsJson, say, say_json
-from tokenviz.errors import InputError
 from tokenviz.text.files import read_bytes, write_atomically
 from tokenviz.training.corpus import Corpus
 from tokenviz.training.run import Run
@@ -65,7 +64,7 @@ def train(
         "byte_fallback": byte_fallback,
     }
     outputs = [path for path in (out, html, csv, tokenizer) if path]
-    _check_outputs(files, outputs)
+    check_outputs(files, outputs)
     run = _train_with_progress(_corpus(files, counts, encoding), algorithm, options)
     if out:
         run.save(out)
@@ -78,17 +77,6 @@ def train(
     if tokenizer:
         run.tokenizer.save(tokenizer)
     _report(run, outputs, as_json)
-
-
-def _check_outputs(inputs: list[Path], outputs: list[Path]) -> None:
-    """Before the training, so that a slip costs neither the wait nor a file."""
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice; saving there would overwrite it.")
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            raise InputError(f"Can't save to {path}: it is a folder, or its folder doesn't exist.")
-        taken.add(path.resolve())
 
 
 def _corpus(files: list[Path], as_counts: bool, encoding: str | None) -> Corpus:

@@ -23,7 +23,6 @@ _LABELS = {
 }
 _KEY: Any = Literal[tuple(_LABELS)]
 _MOST = 100  # translations at once
-_UPLOADED = limits.Limit("parallel text in the app", 250, "languages")
 
 LANGUAGES = Setting[list[str]]("languages", Annotated[list[_KEY], Meta(max_length=_MOST)])
 REFERENCE = Setting[str]("reference", _KEY)
@@ -121,7 +120,7 @@ def _uploader(upload: _Upload) -> None:
 def _read(upload: _Upload, encoding: str | None) -> None:
     limits.APP_CORPUS.check(sum(len(data) for _, data in upload.files))
     parallel = parse_parallel(upload.files, encoding)
-    _UPLOADED.check(len(parallel.texts))
+    limits.APP_LANGUAGES.check(len(parallel.texts))
     upload.texts, upload.refusal = own_texts(parallel.texts, parallel.notes), ""
     (first, _), *others = upload.files
     upload.title = f"your {len(upload.files)} files" if others else first
