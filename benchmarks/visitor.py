@@ -80,7 +80,7 @@ class Visitor:
         self._connection.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(bytes(self._connection.recv(_PATIENCE, decode=False)))
-            if reply.HasField("new_session") and not reply.new_session.fragment_ids_this_run:
+            if reply.HasField("navigation"):  # the whole page is running, not just a fragment
                 self.elements, self._polling = [], ""
             elif reply.HasField("auto_rerun"):
                 self._polling = reply.auto_rerun.fragment_id
