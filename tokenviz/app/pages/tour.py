@@ -30,8 +30,8 @@ def render() -> None:
     names = list(STOPS)
     stop, word = STOP.get(names[0]), _tidy(WORD.get("")) or DEFAULT_WORD
     settings.write_address()  # now, since a first visit goes on working for some seconds
-    deck = component("tour", "tour.js", replay.player_css() + app_static("tour.css"), _library())
-    deck(
+    css = replay.player_css() + app_static("tour.css") + app_static("tour_views.css")
+    component("tour", "tour.js", css, _library())(
         key="tour",
         data={
             "stops": [[name, one.title] for name, one in STOPS.items()],

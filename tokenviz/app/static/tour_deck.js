@@ -49,6 +49,7 @@ export function mountDeck(host, first) {
     stop = stops[to][0];
     reportSoon();
     draw();
+    root.scrollIntoView(); // on a phone, the last stop may have been read to its end
   }
 
   function reportSoon() {

@@ -18,8 +18,12 @@ from tokenviz.views.languages import STYLES, passages_html, wording
 
 _LANGUAGES = list(demos.EQUAL)
 _CREDIT = f'<p class="tv-note">{escape(udhr.CREDIT)}</p>'
-_MIXES = {"heavy": ("heavy", demos.ENGLISH_HEAVY), "equal": ("heavy", demos.EQUAL)}
-_MIXES["parity"] = ("parity", demos.EQUAL)
+# Each is one of Train's mixes, and its weights.
+_MIXES = {
+    "heavy": ("heavy", demos.ENGLISH_HEAVY),
+    "equal": ("heavy", demos.EQUAL),
+    "parity": ("parity", demos.EQUAL),
+}
 
 
 def tax(word: str, cast: Cast) -> Slide:
@@ -43,7 +47,7 @@ def tax(word: str, cast: Cast) -> Slide:
     )
     language = escape(worst.language_name)
     sentence = (
-        f"With {escape(name)}, the Declaration of Human Rights takes <b>{worst.premium:.1f} "
+        f"With {escape(name)}, the same text takes <b>{worst.premium:.1f} "
         f"times</b> as many tokens in {language} as in English."
     )
     notes = Notes(
@@ -69,8 +73,9 @@ def cure(word: str, cast: Cast) -> Slide:
     longest = max(one.tokens for own in (heavy, equal, parity) for one in own.values())
 
     def bars(own: Mapping[str, Measure]) -> str:
+        worst = None if own is parity else _worst(own)
         rows = (
-            _row(one, one.tokens / longest, f"{one.premium:.1f}×", one is _worst(own))
+            _row(one, one.tokens / longest, f"{one.premium:.2f}×", one is worst)
             for one in map(own.__getitem__, order)
         )
         return _bars(*rows)
@@ -79,7 +84,7 @@ def cure(word: str, cast: Cast) -> Slide:
     view = cards(
         card(f"Train on {share:.0%} English", bars(heavy)),
         card("Weight every language equally", bars(equal)),
-        card("Give each merge to the worst off", bars(parity), chosen=True),
+        card("Parity: each merge to the worst off", bars(parity), chosen=True),
     ) + (
         f'<p class="tv-note">Three BPE tokenizers of {demos.MERGES} merges each, trained here. '
         f"Bars are tokens on {term('held-out')} articles, on one scale; figures are against "
@@ -87,8 +92,8 @@ def cure(word: str, cast: Cast) -> Slide:
     )
     sentence = (
         f"With the same number of merges, {term('parity', 'parity-aware BPE')} brings the highest "
-        f"{term('premium')} from {_worst(heavy).premium:.1f} down to "
-        f"<b>{_worst(parity).premium:.1f} times</b> English."
+        f"{term('premium')} from {_worst(heavy).premium:.2f} down to "
+        f"<b>{_worst(parity).premium:.2f} times</b> English."
     )
     before, after = (sum(one.tokens for one in own.values()) for own in (heavy, parity))
     notes = Notes(

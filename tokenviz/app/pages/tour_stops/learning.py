@@ -5,16 +5,14 @@ from html import escape
 from tokenviz.analysis.baselines import baseline
 from tokenviz.analysis.size import measure
 from tokenviz.app import picker, recipe
-from tokenviz.app.pages.tour_stops.cast import Cast, name_of
+from tokenviz.app.pages.tour_stops.cast import Cast
 from tokenviz.app.pages.tour_stops.slide import (
     Notes,
     Replay,
     Slide,
-    capital,
     line_with,
     link,
     split_html,
-    word_html,
 )
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.explain.prose import counted, say
@@ -25,26 +23,29 @@ from tokenviz.views.tokens import chips_html
 from tokenviz.views.why import sentence_html
 
 _STORY = EXAMPLES["fable"]
+_ONE_LINE = 12  # tokens; more than this may wrap
 
 
 def tokens(word: str, cast: Cast) -> Slide:
     tokenizer, text = picker.load(cast.bpe).tokenizer, line_with(word)
     encoding = tokenizer.encode(text)
     view = (
-        '<div class="tvt-flow">'
+        f'<div class="tvt-flow{" tvt-one-line" * (len(encoding) <= _ONE_LINE)}">'
         f'<span>You write</span><p class="tvt-written" dir="ltr">{_isolated(text, word)}</p>'
-        f"<span>It is cut into {term('token', 'tokens')}</span>{chips_html(encoding.tokens)}"
+        f"<span>It is cut into {term('token', 'tokens')}<small>· is a space</small></span>"
+        f"{chips_html(encoding.tokens)}"
         f"<span>The model gets their {term('id', 'ids')}</span>"
         f'<p class="tvt-ids">{escape(str(encoding.ids))}</p></div>'
     )
+    name = "A tokenizer learned from a short story" if tokenizer.origin else escape(tokenizer.name)
     sentence = (
-        f"{capital(escape(name_of(cast.bpe)))} knows {tokenizer.vocab_size:,} tokens, and turns "
-        f"these {len(text)} characters into <b>{counted(len(encoding), 'number')}</b>. "
-        f"Alone, {word_html(word)} takes {len(tokenizer.encode(word))}."
+        f"{name} knows {tokenizer.vocab_size:,} tokens, and turns "
+        f"this into <b>{counted(len(encoding), 'number')}</b>. "
+        f"Your word alone takes {len(tokenizer.encode(word))}."
     )
     notes = Notes(
         "A tokenizer is a fixed list of pieces of text, and a rule for cutting. What was common in "
-        "its training text is one piece; the rest is spelled from smaller ones. A dot is a space.",
+        "its training text is one piece; the rest is spelled from smaller ones.",
         "Why not one token for each word, or for each letter?",
         _why_subwords(),
     )

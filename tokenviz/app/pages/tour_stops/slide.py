@@ -1,6 +1,7 @@
 """What a stop shows, and small pieces of HTML that the stops share."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
 from typing import NamedTuple
@@ -8,8 +9,12 @@ from urllib.parse import quote, urlencode
 
 from tokenviz.explain import prose
 from tokenviz.tokenizer import Tokenizer
+from tokenviz.tokens import Piece
 from tokenviz.views import why
 from tokenviz.views.assets import static
+from tokenviz.views.why import markup
+
+_WIDEST_SPLIT = 50  # characters
 
 
 @dataclass(frozen=True)
@@ -75,8 +80,14 @@ def word_html(word: str) -> str:
 
 
 def split_html(tokenizer: Tokenizer, word: str) -> str:
-    pieces = [token.piece for token in tokenizer.encode(word)]
-    return why.sentence_html(prose.say("{}", prose.quote(pieces))) if pieces else "nothing"
+    return pieces_html([token.piece for token in tokenizer.encode(word)])
+
+
+def pieces_html(pieces: Sequence[Piece]) -> str:
+    """The tokens themselves, or only how many there are if they would fill the line."""
+    if not pieces or sum(len(piece.label) + 1 for piece in pieces) > _WIDEST_SPLIT:
+        return prose.counted(len(pieces), "token")
+    return markup.split_html(pieces)
 
 
 def card(heading: str, html: str, *, chosen: bool = False) -> str:

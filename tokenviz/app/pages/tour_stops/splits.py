@@ -1,5 +1,6 @@
 """Two stops: why the reader's word splits as it does, and why not another way."""
 
+from collections import Counter
 from html import escape
 
 from tokenviz.app import picker, recipe
@@ -8,17 +9,17 @@ from tokenviz.app.pages.tour_stops.slide import (
     Notes,
     Slide,
     capital,
-    card,
-    cards,
     link,
+    pieces_html,
     split_html,
     word_html,
 )
 from tokenviz.explain import prose, story
 from tokenviz.explain.explanation import record
+from tokenviz.explain.lattice import Lattice
 from tokenviz.explain.neighbours import rival_split
 from tokenviz.explain.wanted import write_split
-from tokenviz.explain.why_not import Reason
+from tokenviz.explain.why_not import Reason, Verdict
 from tokenviz.models.base import Model
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.tokens import Piece
@@ -30,6 +31,16 @@ from tokenviz.views.why.explanation import most_telling
 _PREFIXES = ("un", "dis", "mis", "pre", "over")
 _SUFFIXES = ("ization", "ness", "ment", "less", "able", "ing", "ful", "est", "ly", "ed", "er")
 _SHORTEST_STEM = 3
+_PATHS_TRIED = 16
+_OWN_RULES = (Reason.LOST_ON_RANK, Reason.LONGER_MATCH, Reason.LOWER_PROBABILITY)
+_LOSSES = {
+    Reason.CROSSES_PRE_TOKEN: "before the model runs",
+    Reason.NOT_IN_VOCABULARY: "for a missing piece",
+    Reason.LOST_ON_RANK: "on rank",
+    Reason.LONGER_MATCH: "to a longer match",
+    Reason.LOWER_PROBABILITY: "on probability",
+    Reason.TIE: "in a tie",
+}
 
 
 def why(word: str, cast: Cast) -> Slide:
@@ -40,6 +51,8 @@ def why(word: str, cast: Cast) -> Slide:
         told = story.headline(evidence)
         view = views.evidence_html(evidence, tokenizer).removeprefix(markup.headline_html(told))
         sentence = f"In {name}, {views.sentence_html(told)}"
+        if (parts := len(explanation.words)) > 1:
+            view += f'<p class="tv-note">Your word comes in {parts} parts, and this is one.</p>'
     else:
         view = views.stages_html(explanation)
         sentence = f"In {name}, {word_html(word)} is matched whole before any merge can run."
@@ -57,39 +70,48 @@ def why_not(word: str, cast: Cast) -> Slide:
     keys = cast.bpe, cast.wordpiece, cast.unigram
     tokenizers = [picker.load(key).tokenizer for key in keys]
     parts = _rival(tokenizers[0], word)
-    verdicts = [tokenizer.why_not(parts) for tokenizer in tokenizers]
-    panels = (
-        card(_title(key, verdict.tokenizer), views.verdict_panel(verdict, tree=False))
-        for key, verdict in zip(keys, verdicts, strict=True)
+    asked = [parts, *_closer_rival(tokenizers, word, parts)]
+    rows = [[tokenizer.why_not(split) for tokenizer in tokenizers] for split in asked]
+    heads = "".join(
+        f'<div><h2 class="tv-heading">{escape(_title(key, tokenizer))} gives</h2>'
+        f"{split_html(tokenizer, word)}</div>"
+        for key, tokenizer in zip(keys, tokenizers, strict=True)
     )
-    wanted = markup.split_html([Piece(part.encode()) for part in parts])
-    asked = f'<p class="tvt-asked">Why not {wanted} ?</p>'
-    agree = sum(verdict.reason is Reason.CHOSEN for verdict in verdicts)
-    outcome = (
-        "<b>None of the three</b> gives that split",
-        "<b>One of the three</b> gives that split",
-        "<b>Two of the three</b> give that split",
-        "<b>All three</b> give that split",
-    )[agree]
-    sentence = (
-        f"{outcome}. BPE goes by the order of its merges, WordPiece by the longest match, and "
-        "Unigram by probability."
-    )
+    view = f'<div class="tvt-verdicts"><div></div>{heads}{"".join(map(_verdicts_html, rows))}</div>'
+    sentence = _tally([verdict.reason for row in rows for verdict in row])
     notes = Notes(
-        "Propose the split that you expected. Each tokenizer either gives it, or names the first "
-        "thing that rules it out, from the same code that does the encoding.",
+        "Propose the split that you expected. Its pieces must all be in the vocabulary. Then BPE "
+        "goes by the order of its merges, WordPiece by the longest match, Unigram by probability.",
         "Does a word always split the same way?",
         _with_a_space(tokenizers[0], word, escape(name_of(cast.bpe))),
     )
     split = write_split(part.encode() for part in parts)
     opened = link("why", word=word, tokenizers=[cast.bpe], show="not", split=split)
     headline = "When a split loses, there is an exact reason"
-    return Slide(headline, asked + cards(*panels), sentence, notes, opened)
+    return Slide(headline, view, sentence, notes, opened)
+
+
+def _verdicts_html(row: list[Verdict]) -> str:
+    wanted = markup.split_html([Piece(part) for part in row[0].parts])
+    cells = (
+        f'<div class="tv-panel"><p class="tvt-judge">{verdict.tokenizer.model.name}</p>'
+        f"{views.verdict_panel(verdict, tree=False)}</div>"
+        for verdict in row
+    )
+    return f'<div class="tvt-asked"><h2>Why not</h2>{wanted}</div>{"".join(cells)}'
+
+
+def _tally(reasons: list[Reason]) -> str:
+    losses = Counter(reason for reason in reasons if reason is not Reason.CHOSEN)
+    if not losses:
+        return "This split doesn't lose: <b>all three</b> give it."
+    causes = prose.listed((f"{n} {_LOSSES[reason]}" for reason, n in losses.items()), len(losses))
+    return f"What we asked for loses <b>{losses.total()} of {len(reasons)}</b> times: {causes}."
 
 
 def _title(key: str, tokenizer: Tokenizer) -> str:
     name = capital(name_of(key))
-    return name if key in picker.STORIES else f"{name}: {tokenizer.model.name}"
+    return name if key in picker.STORIES else f"{name} ({tokenizer.model.name})"
 
 
 def _rival(tokenizer: Tokenizer, word: str) -> list[str]:
@@ -104,13 +126,30 @@ def _rival(tokenizer: Tokenizer, word: str) -> list[str]:
     return rival_split(tokenizer, word, (0, len(word)))
 
 
+def _closer_rival(tokenizers: list[Tokenizer], word: str, first: list[str]) -> list[list[str]]:
+    """A split whose pieces exist, so that it loses by each model's own rule; if there is one."""
+    lattice = record(tokenizers[-1].model, f" {word}")
+    assert isinstance(lattice, Lattice)
+    splits = []
+    for path in lattice.paths(_PATHS_TRIED):
+        texts = (lattice.word[s.start : s.end].decode(errors="replace") for s in path.symbols)
+        parts = [text for text in map(str.lstrip, texts) if text]
+        if "".join(parts) == word and parts != first:
+            splits.append(parts)
+
+    def by_rule(parts: list[str]) -> int:
+        return sum(tokenizer.why_not(parts).reason in _OWN_RULES for tokenizer in tokenizers)
+
+    return [best for best in sorted(splits, key=by_rule, reverse=True)[:1] if by_rule(best)]
+
+
 def _with_a_space(tokenizer: Tokenizer, word: str, name: str) -> str:
     """The word at the start of a text, after another word, and in capitals."""
     opening = len(tokenizer.encode("the"))
     later = [token.piece for token in tokenizer.encode(f"the {word}").tokens[opening:]]
     forms = [
         f"{split_html(tokenizer, word)} at the start of a text",
-        f"{views.sentence_html(prose.say('{}', prose.quote(later)))} after a space",
+        f"{pieces_html(later)} after a space",
     ]
     if word.upper() != word:
         forms.append(f"{split_html(tokenizer, word.upper())} in capitals")

@@ -7,7 +7,6 @@ from tokenviz.app import recipe
 from tokenviz.app.pages.tour_stops.cast import Cast
 from tokenviz.app.pages.tour_stops.slide import Notes, Slide, bar, link, split_html
 from tokenviz.corpora.examples import EXAMPLES
-from tokenviz.pretrained import CATALOGUE
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.training.run import Run
 from tokenviz.views.glossary import term
@@ -39,7 +38,7 @@ def size(word: str, cast: Cast) -> Slide:
     view = (
         f'<div class="tv-panel tvt-sizes">{heads}{rows}</div>'
         '<p class="tv-note">One BPE training on Python\'s reference manual, stopped at five sizes. '
-        f"Parameters are for a model {WIDTH} numbers wide, like {CATALOGUE['gpt2'].title} small.</p>"
+        f"Parameters are for a model {WIDTH} numbers wide, like GPT-2 small.</p>"
     )
     sentence = (
         f"The first doubling saves <b>{percent(1 - second.cost / least.cost)}</b> of the tokens "

@@ -1,0 +1,198 @@
+"""The tour, walked by keyboard as a speaker would."""
+
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.browser.app import serving, settle
+from tests.real import real
+from tokenviz.app.pages.tour_stops import STOPS
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+PATIENCE = 60_000
+# Mistral's package holds real tokenizers that need no cache, so it is hidden as well.
+WITHOUT_MISTRAL = (
+    "import sys; sys.modules['mistral_common'] = None; from tokenviz.cli import main; main()"
+)
+OVERFLOW = """(tour) => {
+    const main = document.querySelector('[data-testid="stMain"]');
+    const stage = tour.querySelector(".tvt-stage");
+    return Math.max(
+        ...[document.documentElement, main].map((box) => box.scrollWidth - box.clientWidth),
+        ...[document.documentElement, main].map((box) => box.scrollHeight - box.clientHeight),
+        stage.firstElementChild.offsetHeight - stage.clientHeight,
+    );
+}"""
+
+
+@pytest.fixture(scope="module")
+def bare_app(browser, tmp_path_factory):
+    """No network, and no real tokenizer at all."""
+    empty = str(tmp_path_factory.mktemp("empty-cache"))
+    offline = {"HF_HOME": empty, "HF_HUB_CACHE": empty, "HF_HUB_OFFLINE": "1"}
+    with serving((sys.executable, "-c", WITHOUT_MISTRAL), **offline) as address:
+        yield address
+
+
+@pytest.fixture
+def real_app(app):
+    for name in ("gpt2", "roberta", "bert", "t5"):
+        real(name)
+    return app
+
+
+def arrive(page, stop):
+    page.locator(f'.tvt[data-stop="{stop}"][aria-busy="false"]').wait_for(timeout=PATIENCE)
+
+
+def start(page, app, stop="tokens", more=""):
+    page.goto(f"{app}/tour?stop={stop}{more}")
+    arrive(page, stop)
+
+
+def walk(page):
+    for stop in STOPS:
+        arrive(page, stop)
+        yield stop
+        page.keyboard.press("ArrowRight")
+
+
+def said(page):
+    return page.locator(".tvt-sentence").text_content()
+
+
+def address(page):
+    return {name: value for name, (value,) in parse_qs(urlsplit(page.url).query).items()}
+
+
+@pytest.mark.parametrize(
+    ("served", "scheme", "named"),
+    [
+        ("bare_app", "dark", "A tokenizer learned"),
+        ("offline_app", "light", "Mistral v3"),
+        ("real_app", "light", "GPT-2"),
+    ],
+)
+def test_the_whole_tour_fits_the_screen(request, new_page, served, scheme, named):
+    if served == "offline_app":
+        real("mistral-v3")
+    page, headlines = new_page(color_scheme=scheme), set()
+    start(page, request.getfixturevalue(served))
+    assert said(page).startswith(named)
+    for stop in walk(page):
+        headlines.add(page.locator(".tvt-headline").inner_text())
+        assert page.locator(".tvt").evaluate(OVERFLOW) <= 1, stop
+        assert any(map(str.isdigit, said(page))), stop
+        expect(page.locator(".tvt-told")).to_be_hidden()
+        page.keyboard.press("n")
+        expect(page.locator(".tvt-told h2")).to_contain_text("?")
+        expect(page.locator(".tvt-told")).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Escape")
+    settle(page)
+    assert len(headlines) == len(STOPS)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_clicker_moves_and_the_address_follows(page, bare_app):
+    start(page, bare_app)
+    for key in ("ArrowLeft", "PageDown", "PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    page.wait_for_url("**/tour?stop=unigram")
+    page.keyboard.press("End")
+    page.wait_for_url("**/tour?stop=swap")
+    page.go_back()
+    arrive(page, "unigram")
+
+
+def test_a_replay_plays_itself_and_takes_up_down_and_space(page, bare_app):
+    start(page, bare_app, "bpe")
+    player = page.locator(".tvp")
+    expect(player).not_to_have_attribute("data-step", "0")
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    step = int(player.get_attribute("data-step"))
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp"):
+        page.keyboard.press(key)
+    expect(player).to_have_attribute("data-step", str(step + 1))
+    page.get_by_role("slider").focus()
+    page.keyboard.press("ArrowRight")
+    arrive(page, "unigram")
+
+
+def test_a_merge_tree_plays_itself_and_steps(page, bare_app):
+    start(page, bare_app, "why")
+    expect(page.get_by_role("radio", name="Merge 1")).to_be_checked()
+    page.keyboard.press("Space")
+    at = int(page.locator(".tv-steps :checked").get_attribute("value"))
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".tv-steps :checked")).to_have_attribute("value", str(at - 1))
+
+
+def test_the_readers_word_stays_text_and_typing_changes_no_stop(page, bare_app):
+    word = "<img src=x> crown"
+    start(page, bare_app)
+    page.keyboard.press("w")
+    page.keyboard.type(word)
+    for key in ("ArrowRight", "PageDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".tvt-written")).to_contain_text(word, timeout=PATIENCE)
+    assert address(page) == {"stop": "tokens", "your_word": word}
+    for stop in walk(page):
+        assert page.locator(".tvt img").count() == 0
+        assert page.locator(".tvt").evaluate(OVERFLOW) <= 1, stop
+    page.wait_for_url("**stop=swap**")
+    page.reload()
+    arrive(page, "swap")
+    expect(page.get_by_label("Your word")).to_have_value(word)
+
+
+def test_the_readers_own_run_is_left_alone(page, bare_app):
+    page.goto(f"{bare_app}/?corpus=hug")
+    expect(page.locator(".tvp-position")).to_have_text("step 0 of 7", timeout=PATIENCE)
+    page.get_by_role("link", name="Tour").click()
+    assert list(walk(page)) == list(STOPS)
+    page.get_by_test_id("stHeader").get_by_role("link", name="Train").click()
+    expect(page.locator(".tvp-position")).to_have_text("step 0 of 7", timeout=PATIENCE)
+    page.keyboard.press("ArrowRight")  # the tour has let go of the keys
+    expect(page.locator(".tvp-position")).to_have_text("step 1 of 7")
+
+
+# What a stop shows, and where its full page must show the same.
+SAME = {
+    "tokens": (".tv-chips", ".tv-chips"),
+    "bpe": (".tvp-sentence", ".tvp-sentence"),
+    "unigram": (".tvp-sentence", ".tvp-sentence"),
+    "why": (".tv-picture", ".tv-picture"),
+    "why_not": (".tv-verdict .tv-sentence", ".tv-verdict .tv-sentence"),
+    "tax": (".tv-passages", ".tv-passages"),
+    "cure": (".tvt-sentence > b", ".tvp-languages"),
+    "size": (".tvt-sizes > :nth-last-child(3)", ".tv-sentence"),
+    "rows": (".tv-v-rows", ".tv-v-rows"),
+    "swap": (".tv-v-writing", ".tv-v-writing"),
+}
+
+
+@pytest.mark.parametrize(("served", "stops"), [("real_app", STOPS), ("bare_app", ["tax", "swap"])])
+def test_each_link_opens_the_same_view(request, new_page, served, stops):
+    page = new_page(reduced_motion="reduce")
+    start(page, request.getfixturevalue(served), more="&your_word=relighting")
+    for stop in filter(stops.__contains__, walk(page)):
+        here, there = SAME[stop]
+        page.keyboard.press("ArrowDown")
+        shown = page.locator(here).first.text_content().removesuffix(" times")
+        with page.context.expect_page() as opened:
+            page.get_by_role("link", name="Open in").click()
+        with opened.value as full:
+            expect(full.locator(there).first, stop).to_contain_text(shown, timeout=PATIENCE)
+            expect(full.locator(".tv-app-problem")).to_have_count(0)
+
+
+def test_it_stacks_on_a_phone_and_is_accessible(new_page, bare_app, axe):
+    page = new_page(viewport={"width": 390, "height": 800}, reduced_motion="reduce")
+    start(page, bare_app)
+    for stop in walk(page):
+        assert page.locator(".tvt").evaluate("tour => tour.scrollWidth - tour.clientWidth") <= 1
+        expect(page.get_by_role("button", name="Next stop")).to_be_in_viewport()
+        assert axe(page, ".tvt") == [], stop
