@@ -1,0 +1,132 @@
+"""The players of a real notebook: in JupyterLab, in nbconvert's HTML, and with no scripts."""
+
+import contextlib
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+nbformat = pytest.importorskip("nbformat")
+nbclient = pytest.importorskip("nbclient")
+nbconvert = pytest.importorskip("nbconvert")
+expect = pytest.importorskip("playwright.sync_api").expect
+
+LESSON = Path(__file__).parents[2] / "notebooks" / "02-bpe.ipynb"
+PATIENCE = 90_000  # ms, for JupyterLab and its kernel to start
+
+_QUIET_LAB = (
+    "--no-browser",
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--ServerApp.port_retries=0",
+    "--LabApp.news_url=",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+)
+_SETTINGS = {
+    "apputils-extension/themes": {"adaptive-theme": True},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextlib.contextmanager
+def jupyterlab(folder):
+    """Serve a folder, with settings of its own. Yields a way to get a file's address."""
+    for name, values in _SETTINGS.items():
+        path = folder / f".config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token = secrets.token_hex()
+    own = {"JUPYTER_CONFIG_DIR": folder / ".config", "JUPYTER_DATA_DIR": folder / ".data"}
+    command = [sys.executable, "-m", "jupyterlab", f"--port={port}", *_QUIET_LAB]
+    environment = {**os.environ, **own, "JUPYTER_TOKEN": token}
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        try:
+            for _ in range(PATIENCE // 100):
+                assert server.poll() is None, "JupyterLab stopped while starting"
+                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?reset&token={token}"
+        finally:
+            server.terminate()  # which, unlike a kill, lets it stop its kernels
+
+
+@pytest.fixture(scope="module")
+def executed():
+    return nbclient.execute(nbformat.read(LESSON, 4))
+
+
+@pytest.fixture(scope="module")
+def exported(executed, tmp_path_factory):
+    exporter = nbconvert.HTMLExporter(require_js_url="", mathjax_url="")
+    path = tmp_path_factory.mktemp("exported") / "lesson.html"
+    path.write_text(exporter.from_notebook_node(executed)[0], encoding="utf-8")
+    return path.as_uri()
+
+
+def step_each_player(page):
+    hug, story = page.locator(".tvp").nth(0), page.locator(".tvp").nth(1)
+    hug.get_by_role("button", name="Next step").click()
+    expect(hug.locator(".tvp-sentence")).to_contain_text("Step 2: u + n")
+    page.keyboard.press("ArrowRight")
+    expect(hug.locator(".tvp-sentence")).to_contain_text("Step 3: h + ug")
+
+    expect(story.locator(".tvp-sentence")).to_contain_text("Step 1: h + e")
+    story.get_by_role("button", name="Next step").click()
+    page.keyboard.press("End")
+    expect(story.get_by_role("slider", name="Training step")).to_have_value("250")
+    expect(hug.get_by_role("slider", name="Training step")).to_have_value("3")
+    expect(page.get_by_text("This is a still frame")).to_have_count(0)
+
+
+def test_two_players_step_apart_in_exported_html(page, exported):
+    page.goto(exported)
+    step_each_player(page)
+
+
+def test_with_scripts_off_a_real_frame_shows_and_a_solution_unfolds(new_page, exported):
+    page = new_page(java_script_enabled=False)
+    page.goto(exported)
+    stills = page.locator("[data-tv-replay]")
+    expect(stills).to_have_count(2)
+    expect(stills.first.locator(".tv-sentence")).to_contain_text("Step 1: u + g")
+    expect(stills.first.locator(".tvp-row").first).to_contain_text("20")
+    expect(stills.last.locator(".tv-reading")).to_be_visible()
+    expect(stills.last.locator(".tv-reading")).to_contain_text("The keeper was climbing")
+
+    solution = page.locator("details", has_text="Show a solution").last
+    expect(solution.locator("pre")).to_be_hidden()
+    solution.locator("summary").click()
+    expect(solution.locator("pre")).to_contain_text("def my_trainer")
+    expect(solution.locator("pre")).to_be_visible()
+
+
+def test_two_players_step_apart_in_jupyterlab_and_follow_its_theme(new_page, tmp_path):
+    pytest.importorskip("jupyterlab")
+    (tmp_path / LESSON.name).write_bytes(LESSON.read_bytes())
+    # Tall, since JupyterLab draws only the cells that are in view.
+    page = new_page(viewport={"width": 1366, "height": 9000})
+    page.set_default_timeout(PATIENCE)
+    with jupyterlab(tmp_path) as address_of:
+        page.goto(address_of(LESSON.name))
+        page.get_by_text("| Idle").wait_for()
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+        page.locator(".tv-outcome-untouched").nth(1).wait_for()
+        step_each_player(page)
+
+        sentence = page.locator(".tvp-sentence").first
+        expect(sentence).to_have_css("color", "rgb(28, 32, 36)")
+        page.emulate_media(color_scheme="dark")
+        expect(sentence).to_have_css("color", "rgb(237, 238, 240)", timeout=PATIENCE)
+        page.close()

@@ -1,0 +1,23 @@
+"""What the notebooks import: texts, pictures, real tokenizers when at hand, and exercise checks."""
+
+from tokenviz.lessons.checks import check
+from tokenviz.lessons.materials import at_hand, minilm, needs, real, sequel, story
+from tokenviz.lessons.pictures import random_splits, replay, replay_pair, splits
+from tokenviz.lessons.trainer import check_trainer
+from tokenviz.views.charts import show
+
+__all__ = [
+    "at_hand",
+    "check",
+    "check_trainer",
+    "minilm",
+    "needs",
+    "random_splits",
+    "real",
+    "replay",
+    "replay_pair",
+    "sequel",
+    "show",
+    "splits",
+    "story",
+]

@@ -1,0 +1,175 @@
+"""Each exercise's cases, and how its answer is worked out: by the engine wherever it can be."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from math import exp, log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tokenviz.analysis.baselines import baseline
+from tokenviz.analysis.languages import compare_languages
+from tokenviz.analysis.reading import read
+from tokenviz.corpora.mix import LanguageMix
+from tokenviz.explain.evidence import MergeTree
+from tokenviz.explain.lattice import Lattice
+from tokenviz.lessons.materials import sequel, story
+from tokenviz.models.unigram import Unigram
+from tokenviz.textbook import bpe
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.tokens import Kind, Piece
+from tokenviz.training.follow import token_counts
+from tokenviz.training.run import Run
+from tokenviz.training.train import train
+from tokenviz.vectors.search.metrics import recall
+from tokenviz.vectors.table import unit
+
+
+class Exercise(NamedTuple):
+    cases: Callable[[], Sequence[tuple[Any, ...]]]  # the arguments of each call, simplest first
+    answer: Callable[..., object]
+    hint: str
+
+
+_PIECES = {"h": 0.1, "u": 0.2, "g": 0.1, "s": 0.05, "hu": 0.1, "ug": 0.2, "hug": 0.15, "gs": 0.1}
+_WORDS = ("hug", "hugs", "g", "ughs", "hughugs")
+_VOCABULARY = {"a", "ab", "b", "##b", "##c", "##d", "##bcd", "##da"}
+_ROWS = np.array([[1.0, 2.0], [3.0, 4.0], [5.0, 9.0]])
+
+
+@cache
+def _run(algorithm: str = "bpe", size: int = 400) -> Run:
+    return train(story(), algorithm, vocab_size=size)
+
+
+def _lattice(word: str, probabilities: Mapping[str, float]) -> Lattice:
+    pieces = tuple(Piece(text.encode()) for text in probabilities)
+    return Lattice.record(Unigram(pieces, tuple(map(log, probabilities.values()))), word)
+
+
+def _fewest_pieces(word: str, vocabulary: set[str]) -> int:
+    """With every piece equally probable, the best path is the shortest. "^" marks the start."""
+    spelled = (p.removeprefix("##") if p.startswith("##") else f"^{p}" for p in sorted(vocabulary))
+    return len(_lattice(f"^{word}", dict.fromkeys(spelled, 0.1)).best.symbols)
+
+
+def _joined(pieces: Sequence[str]) -> str:
+    kinds = {True: Kind.CONTINUATION, False: Kind.PLAIN}
+    entries = (Piece(p.removeprefix("##").encode(), kinds[p.startswith("##")]) for p in pieces)
+    return _run("wordpiece").tokenizer.decoder.join(entries).decode()
+
+
+def _ranks(tokenizer: Tokenizer, word: str) -> list[int]:
+    explanation = tokenizer.explain(word)
+    tree = explanation.evidence(explanation.words[0])
+    assert isinstance(tree, MergeTree)
+    return [merge.rank for merge in tree.merges]
+
+
+def _premium(tokenizer: Tokenizer, text: str, reference: str) -> float:
+    table = compare_languages(tokenizer, {"reference": reference, "other": text}, "reference")
+    return table.comparison.across("other")[0].premium
+
+
+def _smallest_size(run: Run, text: str, budget: int) -> int | None:
+    sizes = zip(run.vocab_sizes, token_counts(run, text), strict=True)
+    return min((size for size, tokens in sizes if tokens <= budget), default=None)
+
+
+EXERCISES = {
+    "characters_per_token": Exercise(
+        lambda: [(_run().tokenizer, text) for text in ("the keeper", "naïve café", "🦦")],
+        lambda tokenizer, text: len(text) / len(tokenizer.encode(text)),
+        "Divide the number of characters, not bytes, by the number of tokens.",
+    ),
+    "survives": Exercise(
+        lambda: [
+            (baseline(kind, story()), text)
+            for kind in ("bytes", "characters", "words")
+            for text in ("the otter", "the 🦦", "the  otter")
+        ],
+        lambda tokenizer, text: read("", tokenizer, text).round_trips,
+        "Encode, decode the ids, and compare with the text. Even a space counts.",
+    ),
+    "replacements": Exercise(
+        lambda: [(tuple(word), ("a", "a")) for word in ("baab", "bab", "aaa", "aaaa", "aabaaa")],
+        lambda word, pair: len(word) - len(bpe.merge(word, pair)),
+        "A symbol that has just been merged can't be merged again in the same step.",
+    ),
+    "join_pieces": Exercise(
+        lambda: [(text.split(),) for text in ("hug ##s", "a pu ##g hu ##g ##s", "c ### # 1", "")],
+        _joined,
+        "Remove one ## and no more. Any other piece starts a word, after a space.",
+    ),
+    "fewest_pieces": Exercise(
+        lambda: [(word, _VOCABULARY) for word in ("ab", "abc", "abcd", "bcdabcd", "abcda")],
+        _fewest_pieces,
+        "The longest first piece isn't always the best. Try each one, and keep the least.",
+    ),
+    "count_splits": Exercise(
+        lambda: [(word, set(_PIECES)) for word in _WORDS],
+        lambda word, pieces: _lattice(word, dict.fromkeys(pieces, 0.1)).path_count,
+        "There is one way to spell nothing. For more, add up the ways before each last piece.",
+    ),
+    "total_probability": Exercise(
+        lambda: [(word, _PIECES) for word in _WORDS],
+        lambda word, probabilities: exp(_lattice(word, probabilities).forward()[len(word)]),
+        "Multiply along a split, and add across splits. Viterbi takes the greatest instead.",
+    ),
+    "needs_its_space": Exercise(
+        lambda: [(_run().tokenizer, word) for word in ("keeper", "zebra", "e", "the", "otter")],
+        lambda tok, word: len(tok.encode(f" {word}")) == 1 < len(tok.encode(word)),
+        "Both must hold: one token after a space, and several without it.",
+    ),
+    "merge_ranks": Exercise(
+        lambda: [(_run().tokenizer, word) for word in (" the", "x", " lighthouse", "winding")],
+        _ranks,
+        "Take the evidence for the explanation's first word. Each of its merges has a rank.",
+    ),
+    "premium": Exercise(
+        lambda: [
+            (_run().tokenizer, text, "the sea") for text in ("el mar", "море", "海", "the sea")
+        ],
+        _premium,
+        "Divide the text's tokens by the reference's. Lengths in characters play no part.",
+    ),
+    "sampling_shares": Exercise(
+        lambda: [({"English": 900, "Thai": 90, "Zulu": 10}, alpha) for alpha in (1, 0, 0.5, 0.3)],
+        lambda sizes, alpha: LanguageMix({k: "x" * n for k, n in sizes.items()}, alpha).shares,
+        "Raise each size to the power alpha, then scale the results so that they add up to 1.",
+    ),
+    "smallest_size": Exercise(
+        lambda: [(_run(), sequel()[:60], budget) for budget in (60, 50, 40, 35, 2)],
+        _smallest_size,
+        "Return a vocabulary size, not a step. A text that just meets the budget fits.",
+    ),
+    "unused_share": Exercise(
+        lambda: [(_run().tokenizer, text) for text in ("otter", "a a a a", sequel(), "")],
+        lambda tok, text: 1 - len(set(tok.encode(text).ids)) / tok.vocab_size,
+        "An entry that is used many times is still one entry.",
+    ),
+    "cosine": Exercise(
+        lambda: [(_ROWS[0], other) for other in (_ROWS[0], 3 * _ROWS[0], -_ROWS[0], _ROWS[2])],
+        lambda a, b: float(unit(a) @ unit(b)),
+        "Divide the dot product by both lengths.",
+    ),
+    "translate_ids": Exercise(
+        lambda: [
+            (_run().tokenizer.encode(text).ids, _run().tokenizer, other)
+            for other in (baseline("bytes", ""), _run("bpe", 500).tokenizer)
+            for text in ("the otter", "lighthouses")
+        ],
+        lambda ids, source, target: target.encode(source.decode(ids)).ids,
+        "Go through the whole text, and not token by token: the two may cut in different places.",
+    ),
+    "mean_pool": Exercise(
+        lambda: [(_ROWS, np.array(mask)) for mask in ([1, 1, 1], [1, 1, 0], [1, 0, 0])],
+        lambda vectors, mask: vectors[mask == 1].mean(axis=0),
+        "Padding counts neither in the sum nor in the number that you divide by.",
+    ),
+    "precision_at": Exercise(
+        lambda: [(list("abcd"), {"a", "c"}, k) for k in (2, 1, 3, 4, 5)],
+        lambda ranking, relevant, k: recall(ranking, relevant, k) * len(relevant) / k,
+        "Divide by k, even if there are fewer results. Recall divides by the number relevant.",
+    ),
+}

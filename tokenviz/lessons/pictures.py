@@ -1,0 +1,72 @@
+"""The app's views, wrapped so that each draws itself as the last line of a cell."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from tokenviz.explain.sampling import split_frequencies
+from tokenviz.tokenizer import Tokenizer
+from tokenviz.training.run import Run
+from tokenviz.views import why
+from tokenviz.views.assets import fragment
+from tokenviz.views.replay import pair_fragment, replay_fragment
+from tokenviz.views.tokens import chips_html, label_html
+
+_MOST_SPLITS = 8
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    html: str
+    text: str  # for a terminal
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def replay(run: Run, sample: str | None = None, step: int | None = None) -> Picture:
+    """The player, colouring `sample` and open at `step`."""
+    return Picture(replay_fragment(run, sample, step), repr(run))
+
+
+def replay_pair(
+    a: Run,
+    b: Run,
+    sample: str | None = None,
+    names: Sequence[str] | None = None,
+    step: int | None = None,
+) -> Picture:
+    """Two runs side by side, on one timeline."""
+    return Picture(pair_fragment(a, b, sample, names, step), f"{a!r} beside {b!r}")
+
+
+def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool = False) -> Picture:
+    """A row of tokens for each tokenizer and text."""
+    chosen = [tokenizers] if isinstance(tokenizers, Tokenizer) else list(tokenizers)
+    rows, lines = [], []
+    for tokenizer in chosen:
+        for text in texts:
+            encoding = tokenizer.encode(text)
+            headings = [escape(tokenizer.name)] if len(chosen) > 1 or len(texts) == 1 else []
+            headings += [label_html(text)] if len(texts) > 1 else []
+            count = f"{len(encoding):,} token{'' if len(encoding) == 1 else 's'}"
+            rows.append(
+                f'<div class="tv-heading">{": ".join(headings)}</div>'
+                f'<div class="tv-note">{count}</div>'
+                f"<div>{chips_html(encoding.tokens, ids=ids)}</div>"
+            )
+            lines.append(f"{tokenizer.name}: {' '.join(encoding.labels)}")
+    grid = f'<div class="tv-splits-grid">{"".join(rows)}</div>'
+    return Picture(fragment(grid, "lessons.css"), "\n".join(lines))
+
+
+def random_splits(
+    tokenizer: Tokenizer, word: str, *, dropout: float | None = None, alpha: float | None = None
+) -> Picture:
+    """How often each split comes up: with `dropout` for BPE, or with `alpha` for Unigram."""
+    counts = split_frequencies(tokenizer, word, dropout=dropout, alpha=alpha)
+    lines = (f"{c.times} {' '.join(p.label for p in c.pieces)}" for c in counts[:_MOST_SPLITS])
+    return Picture(fragment(why.frequencies_html(counts), *why.STYLES), "\n".join(lines))
