@@ -153,6 +153,8 @@ def test_the_readers_own_run_is_left_alone(page, bare_app):
     expect(page.locator(".tvp-position")).to_have_text("step 0 of 7", timeout=PATIENCE)
     page.get_by_role("link", name="Tour").click()
     assert list(walk(page)) == list(STOPS)
+    page.wait_for_url("**stop=swap")
+    settle(page)
     page.get_by_test_id("stHeader").get_by_role("link", name="Train").click()
     expect(page.locator(".tvp-position")).to_have_text("step 0 of 7", timeout=PATIENCE)
     page.keyboard.press("ArrowRight")  # the tour has let go of the keys

@@ -27,6 +27,7 @@ WORD = Setting[str]("your_word", Annotated[str, Meta(max_length=_LONGEST_WORD)])
 
 def render() -> None:
     st.html(f"<style>{app_static('tour_page.css')}</style>")
+    _follow_move()
     names = list(STOPS)
     stop, word = STOP.get(names[0]), _tidy(WORD.get("")) or DEFAULT_WORD
     settings.write_address()  # now, since a first visit goes on working for some seconds
@@ -41,7 +42,7 @@ def render() -> None:
             "longestWord": _LONGEST_WORD,
             "turn": st.session_state.get("tour-turn", 0),
         },
-        on_moved_change=_moved,
+        on_moved_change=lambda: None,
     )
     cast, first = cast_at_hand(), names.index(stop)
     deliver = component("tour_delivery", "tour_delivery.js", "")
@@ -50,15 +51,22 @@ def render() -> None:
             deliver(key=f"tour-{name}", data=_slide(name, word, cast))
 
 
-def _moved() -> None:
-    moved = st.session_state["tour"]["moved"]
-    st.session_state["tour-turn"] = moved["turn"]
+def _follow_move() -> None:
+    """Take the browser's latest stop and word, once.
+
+    A callback would be too early: the address is read after it, and a quick speaker is ahead of
+    the address, which would then look like a press of the Back button.
+    """
+    moved = st.session_state.get("tour", {}).get("moved")
+    if not moved or moved["turn"] == st.session_state.get("tour-turn"):
+        return
     if moved["stop"] in STOPS:
         STOP.set(moved["stop"])
     if word := _tidy(str(moved["word"])):
         WORD.set(word)
     else:
         WORD.clear()
+    st.session_state["tour-turn"] = moved["turn"]
 
 
 def _tidy(word: str) -> str:
