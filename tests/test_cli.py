@@ -70,6 +70,7 @@ def test_explain_answers_why_not(run_command):
         (["train", "corpus.txt", "--vocab-size", "3"], "smallest that works here is 256"),
         (["train", "corpus.txt", "--out", "corpus.txt"], "would overwrite"),
         (["train", "corpus.txt", "--out", "no/run.json"], "folder"),
+        (["train", "corpus.txt", "--out", "x" * 300], "Can't save"),
         (["train", "corpus.txt", "--algorithm", "bep"], "bpe, unigram, wordpiece"),
         (["encode", "corpus.txt", "a"], "corpus.txt"),
         (["encode", "gpt2", "a", "--step", "1"], "needs a saved run"),
@@ -85,3 +86,24 @@ def test_fetch_says_what_is_ready_and_what_is_not(run_command, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     assert run_command("fetch", "tekken", **offline) == "tekken: ready\n"
     assert "Not fetched: gpt2." in run_command("fetch", "gpt2", "tekken", status=2, **offline)
+
+
+def test_a_run_with_sorted_keys_is_a_run_and_is_not_overwritten(run_command, tmp_path):
+    run, path = tv.train(TEXT, merges=9), tmp_path / "run.json"
+    run.save(path)
+    text = json.dumps(json.loads(path.read_bytes()), sort_keys=True, indent=1)
+    path.write_text(text, encoding="utf-16")
+    assert "overwrite" in run_command("explain", "run.json", "a", "--html", "run.json", status=2)
+    encoded = run_command("encode", "run.json", "the cat", "--step", "4", "--json")
+    assert json.loads(encoded)["ids"] == run.at(4).encode("the cat").ids
+
+
+def test_one_output_that_fails_does_not_cost_the_others(run_command, tmp_path):
+    unwritable = ["--pre-tokenizer", "metaspace", "--end-of-word", "--tokenizer", "t.json"]
+    error = run_command("train", "corpus.txt", *unwritable, "--out", "run.json", status=2)
+    assert "Saved only run.json." in error and tv.load_run(tmp_path / "run.json").steps
+
+
+def test_word_counts_may_come_from_a_pipe(run_command):
+    report = run_command("train", "-", "--counts", "--json", stdin="hug,10\npug,5\n")
+    assert json.loads(report)["corpus_tokens_before"] == 45

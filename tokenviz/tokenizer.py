@@ -12,8 +12,8 @@ from tokenviz import upward
 from tokenviz.errors import InputError
 from tokenviz.models.base import DROPPED, Cut, Model
 from tokenviz.text.decoding import Decoder
-from tokenviz.text.files import check_text
-from tokenviz.text.pipeline import Pipeline, Segment
+from tokenviz.text.files import check_text, checked_texts
+from tokenviz.text.pipeline import Pipeline, Segment, Unit
 from tokenviz.text.special import AddedToken
 from tokenviz.tokens import Encoding, Kind, Piece, Placement, Span, Token
 
@@ -76,12 +76,8 @@ class Tokenizer:
         place = partial(self._place_text, text, template, match_special_tokens)
         if self.pipeline.needs_spans:
             return Encoding(text, [token.id for token in place().tokens], place)
-        ids = list(template.before)
-        for i, passage in enumerate(self.pipeline.passages(text, match_special_tokens)):
-            if isinstance(passage, AddedToken):
-                ids.append(passage.id)
-            else:
-                ids += self._passage_ids(passage, at_start=i == 0)
+        (ids,) = self.ids_of_each([text], match_special_tokens)
+        ids[:0] = template.before
         ids += template.after
         return Encoding(text, ids, place)
 
@@ -91,6 +87,8 @@ class Tokenizer:
         return data.decode(errors="replace")
 
     def decode_bytes(self, ids: Iterable[int], *, skip_special_tokens: bool = False) -> bytes:
+        if not isinstance(ids, Iterable):
+            raise InputError(f"Give a list of ids to decode, not {ids!r:.60}.")
         hidden = (Kind.SPECIAL, Kind.UNKNOWN) if skip_special_tokens else ()
         return self.decoder.join(p for p in map(self.piece, ids) if p.kind not in hidden)
 
@@ -108,8 +106,7 @@ class Tokenizer:
         """A new tokenizer that also matches these texts whole. Every old id keeps its meaning."""
         added = {token.text: token for token in self.pipeline.added_tokens}
         next_id = self.vocab_size
-        for text in [texts] if isinstance(texts, str) else texts:
-            check_text(text, "A token to add")
+        for text in checked_texts(texts, "A token to add"):
             if not text:
                 raise InputError("A token to add can't be empty.")
             if text not in added:
@@ -132,6 +129,19 @@ class Tokenizer:
     def why_not(self, parts: Sequence[str | bytes]) -> "Verdict":
         """Why the text that these parts spell isn't split into them."""
         return upward.why_not(self, parts)
+
+    def ids_of_each(self, texts: Iterable[str], match_special: bool) -> list[list[int]]:
+        """Text repeats itself, so each distinct stretch and word is worked out only once."""
+        if self.pipeline.needs_spans:
+            return [self.encode(text, match_special_tokens=match_special).ids for text in texts]
+        cut = [self.pipeline.units(text, match_special) for text in texts]
+        openings = [units.pop(0) if units else None for units in cut]
+        first = self._ids_of_units(set(filter(None, openings)), at_start=True)
+        later = self._ids_of_units(set().union(*cut), at_start=False).__getitem__
+        return [
+            _joined(chain([first[opening]], map(later, rest))) if opening else []
+            for opening, rest in zip(openings, cut, strict=True)
+        ]
 
     def place(self, segments: Iterable[Segment], split: Callable[[str], list[Cut]]) -> Placement:
         """Cut each word with `split`, and find each token's span in the original text."""
@@ -161,20 +171,18 @@ class Tokenizer:
         after = (Token(i, self.pieces[i], len(text), len(text)) for i in template.after)
         return Placement((*before, *tokens, *after), dropped)
 
-    def _passage_ids(self, passage: str, at_start: bool) -> list[int]:
-        """Text repeats itself, so each distinct stretch and word is worked out once."""
-        rest = self.pipeline.stretches(passage)
-        opening = self.pipeline.words(rest.pop(0), at_start)
-        distinct = set(rest)
-        words = self.pipeline.words_of_each(distinct, at_start=False)
-        ids_of = self._ids_of(set(opening).union(*words)).__getitem__
-        known = {
+    def _ids_of_units(self, units: set[Unit], at_start: bool) -> dict[Unit, Sequence[int]]:
+        stretches = [unit for unit in units if isinstance(unit, str)]
+        words = self.pipeline.words_of_each(stretches, at_start)
+        ids_of = self._ids_of_words(set().union(*words)).__getitem__
+        known: dict[Unit, Sequence[int]] = {
             stretch: ids_of(some[0]) if len(some) == 1 else _joined(map(ids_of, some))
-            for stretch, some in zip(distinct, words, strict=True)
+            for stretch, some in zip(stretches, words, strict=True)
         }
-        return _joined(chain(map(ids_of, opening), map(known.__getitem__, rest)))
+        known.update({unit: (unit.id,) for unit in units if isinstance(unit, AddedToken)})
+        return known
 
-    def _ids_of(self, words: set[str]) -> dict[str, tuple[int, ...]]:
+    def _ids_of_words(self, words: set[str]) -> dict[str, tuple[int, ...]]:
         remembered = self._remembered
         known = {word: remembered[word] for word in words if word in remembered}
         new = self.model.encode_all(words.difference(known))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from tokenviz import labels, upward
@@ -78,6 +79,11 @@ class Placement(NamedTuple):
     tokens: tuple[Token, ...]
     dropped: tuple[Span, ...]
 
+    @property
+    def lost_characters(self) -> int:
+        unknown = [(t.start, t.end) for t in self.tokens if t.piece.kind is Kind.UNKNOWN]
+        return len(set().union(*starmap(range, (*unknown, *self.dropped))))
+
 
 @dataclass(frozen=True)
 class Encoding:
@@ -112,8 +118,7 @@ class Encoding:
     @property
     def lost_characters(self) -> int:
         """How many characters of the text became the unknown token, or were dropped."""
-        unknown = [(t.start, t.end) for t in self.tokens if t.piece.kind is Kind.UNKNOWN]
-        return len({i for start, end in (*unknown, *self.dropped) for i in range(start, end)})
+        return self._placement.lost_characters
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import tokenviz as tv
+from tokenviz.limits import Limit
 from tokenviz.training import follow
 from tokenviz.training.run_file import from_json, to_json
 
@@ -76,3 +77,22 @@ def test_a_damaged_run_is_refused_or_works(run):
             replay_data(damaged)
             opened += 1
     assert 0 < opened < 150
+
+
+def test_a_run_too_large_to_open_again_is_not_written(tmp_path, monkeypatch):
+    monkeypatch.setattr("tokenviz.limits.FILE", Limit("a file", 1000))
+    with pytest.raises(tv.TokenvizError, match="save its tokenizer"):
+        RUNS["bpe"]().save(tmp_path / "run.json")
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    old = RUNS["bpe"]()
+    old.save(tmp_path / "run.json")
+    monkeypatch.setattr("os.fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        RUNS["wordpiece"]().save(tmp_path / "run.json")
+    assert [tv.load_run(path) for path in tmp_path.iterdir()] == [old]

@@ -54,6 +54,7 @@ def test_a_step_outside_the_run_is_refused(step):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_a_file_however_saved_gives_the_same_run(tmp_path, encoding):
     text = "Le café est déjà prêt.\nÀ bientôt, et merci à l’élève.\n"
     (tmp_path / "corpus.txt").write_text(text, encoding=encoding, newline="\r\n")
@@ -109,3 +110,53 @@ def test_alpha_evens_out_a_mix(algorithm, alpha, repeats):
 def test_a_bad_mix_is_refused(arguments):
     with pytest.raises(tv.TokenvizError):
         tv.LanguageMix({"a": "text"}, **arguments)
+
+
+@pytest.mark.parametrize("base", ["bytes", "chars"])
+@pytest.mark.parametrize("pre_tokenizer", ["gpt2", "gpt4", "metaspace", "none", "whitespace"])
+def test_an_end_of_word_symbol_decodes_to_no_extra_space(base, pre_tokenizer):
+    text = "it's the cat, the mat."
+    run = tv.train(text, merges=6, base=base, pre_tokenizer=pre_tokenizer, end_of_word=True)
+    assert run.tokenizer.decode(run.tokenizer.encode(text).ids) == text
+
+
+def test_merges_count_toward_the_limit_on_a_vocabulary():
+    assert tv.train("ab", merges=200_000 - 256).steps == 1
+    with pytest.raises(tv.TokenvizError, match="200,001 entries"):
+        tv.train("ab", merges=200_001 - 256)
+
+
+def test_a_mix_is_safe_from_later_changes():
+    texts, weights = {"a": ["ab ab"], "b": ["cd"]}, {"b": 3}
+    mix = tv.LanguageMix(texts, weights=weights)
+    before = tv.train(mix, merges=2)
+    texts["a"].clear()
+    weights["b"] = -1
+    assert tv.train(mix, merges=2) == before
+    mix.texts["b"] = ""
+    with pytest.raises(tv.TokenvizError, match="empty for 'b'"):
+        tv.train(mix)
+
+
+def test_parity_counts_the_yardsticks_unseen_characters():
+    mix = tv.LanguageMix({"a": "ab", "b": "cd"}, yardstick={"a": "abab", "b": "cdé€"})
+    run = tv.train(mix, merges=1, parity=True, base="chars", byte_fallback=True)
+    assert [len(run.at(0).encode(text)) for text in mix.yardstick.values()] == [4, 7]
+    assert run.events[0].language == "b"
+
+
+def test_a_guessed_encoding_is_said(tmp_path):
+    text = "Le café de l'été était fermé à Noël, déjà."
+    (tmp_path / "old.txt").write_text(text, encoding="windows-1252")
+    with pytest.warns(UnicodeWarning, match="windows-1252, which is a guess"):
+        assert tv.train(tmp_path / "old.txt", merges=3) == tv.train(text, merges=3)
+
+
+@pytest.mark.parametrize("pre_tokenizer", ["gpt2", "gpt4", "bert", "metaspace", "none"])
+def test_counting_in_blocks_changes_nothing(pre_tokenizer, monkeypatch):
+    text = " it's  a\n cat, \u00a0 a \x1c mat.\n\n  The   end "
+    whole = tv.train(text, merges=0, pre_tokenizer=pre_tokenizer).words
+    for size in (1, 2, 5):
+        monkeypatch.setattr("tokenviz.text.pipeline._BLOCK", size)
+        words = tv.train(text, merges=0, pre_tokenizer=pre_tokenizer).words
+        assert list(words.items()) == list(whole.items())

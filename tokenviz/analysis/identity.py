@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from tokenviz.models.bpe import BPE, Join
+from tokenviz.models.bpe import BPE
 from tokenviz.models.unigram import Unigram
 from tokenviz.text.pre_tokenizers import PUNCTUATION
 from tokenviz.text.special import AddedToken
@@ -89,13 +89,7 @@ def _settings(rule: Any) -> Settings:
 
 def _merges(model: BPE, tokens: list[Piece]) -> dict[Pair, int]:
     """A file that ranks tokens is read as the list of merges that does the same."""
-    ranked = [(rank, (tokens[a], tokens[b])) for (a, b), (rank, _) in model.merges.items()]
-    for data, (rank, token_id) in (model.token_ranks or {}).items():
-        joins: list[Join] = []
-        model.merge_bytes(data, joins)
-        if joins and (last := joins[-1]).token == token_id:
-            ranked.append((rank, (Piece(data[: last.middle]), Piece(data[last.middle :]))))
-    ranked.sort()
+    ranked = sorted((rank, (tokens[a], tokens[b])) for rank, a, b in model.ranked_pairs())
     place = {rank: i for i, rank in enumerate(dict.fromkeys(rank for rank, _ in ranked))}
     return {pair: place[rank] for rank, pair in ranked}
 

@@ -14,7 +14,7 @@ from tokenviz.analysis.languages_counts import Counts, counts
 from tokenviz.analysis.languages_texts import Texts, own_texts, udhr_texts, unseen
 from tokenviz.corpora import udhr
 from tokenviz.errors import InputError
-from tokenviz.text.files import check_text
+from tokenviz.text.files import check_text, checked_texts
 from tokenviz.tokenizer import Tokenizer
 
 LOST_SHARE = 0.10  # with more of its characters lost than this, a text's count means nothing
@@ -142,7 +142,9 @@ def choose_texts(
     own: Texts | None, languages: Iterable[str] | None, reference: str | None
 ) -> Texts:
     """These languages of one's own text, or else of the UDHR, with the reference among them."""
-    wanted = [languages] if isinstance(languages, str) else list(languages or ())
+    wanted = [] if languages is None else checked_texts(languages, "Each language")
+    if reference is not None:
+        check_text(reference, "The reference language")
     if own is None:
         listed = udhr_texts(wanted or udhr.DEFAULT_LANGUAGES).passages
         (base,) = udhr_texts([reference or "eng"]).passages

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokenviz.analysis.languages_texts import Texts
+from tokenviz.models.base import DROPPED, Cut
 from tokenviz.models.bpe import BPE
-from tokenviz.text.special import AddedToken
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.tokens import Kind
 
@@ -76,41 +76,43 @@ def count_each(
 
 
 def _count(tokenizer: Tokenizer, passages: tuple[str, ...]) -> Counts:
-    if (may_drop := _MAY_DROP.get(tokenizer)) is None:
-        may_drop = tokenizer.model.unknown_id is None and not _has_every_byte(tokenizer)
-        _MAY_DROP[tokenizer] = may_drop
-    encoded, unknown, lost = _ids_of_each(tokenizer, passages), tokenizer.model.unknown_id, 0
+    encoded = tokenizer.ids_of_each(passages, match_special=False)
     uses = Counter(chain.from_iterable(encoded))
     lengths = list(map(len, encoded))
-    for passage, ids in zip(passages, encoded, strict=True):
-        # Finding each token's place is slow, so it is done only where text may be lost.
-        if may_drop or (unknown in uses and unknown in ids):
-            lost += tokenizer.encode(passage, match_special_tokens=False).lost_characters
+    # Finding a token's place is slow, so it is done only where text may be lost.
+    unknown = tokenizer.model.unknown_id
+    with_unknown = [text for text, ids in zip(passages, encoded, strict=True) if unknown in ids]
     return Counts(
         tokens=sum(lengths),
         characters=sum(map(len, passages)),
         bytes=sum(len(passage.encode()) for passage in passages),
-        lost_characters=lost,
+        lost_characters=_lost(tokenizer, passages if _may_drop(tokenizer) else with_unknown),
         partial_tokens=sum(n for i, n in uses.items() if tokenizer.pieces[i].is_partial),
         resampled=_resampled(lengths),
     )
 
 
-def _ids_of_each(tokenizer: Tokenizer, passages: Sequence[str]) -> list[list[int]]:
-    """The ids that `encode` gives each passage, but what they share is worked out only once."""
-    pipeline = tokenizer.pipeline
-    parts = [list(pipeline.passages(passage, match_special=False)) for passage in passages]
-    if pipeline.needs_spans or any(isinstance(p, AddedToken) for own in parts for p in own):
-        return [tokenizer.encode(text, match_special_tokens=False).ids for text in passages]
-    cut = [pipeline.stretches(str(own[0])) if own else [] for own in parts]
-    openings = [pipeline.words(own[0], True) if own else [] for own in cut]
-    words = {s: pipeline.words(s, False) for s in set(chain.from_iterable(own[1:] for own in cut))}
-    ids_of = tokenizer.model.encode_all(set(chain(*openings, *words.values()))).__getitem__
-    flat = chain.from_iterable
-    return [
-        list(flat(map(ids_of, chain(opening, flat(map(words.__getitem__, own[1:]))))))
-        for opening, own in zip(openings, cut, strict=True)
-    ]
+def _lost(tokenizer: Tokenizer, passages: Sequence[str]) -> int:
+    """The total of `encode(passage).lost_characters`, placing only the tokens that lose text."""
+    model = tokenizer.model
+
+    @cache
+    def losses(word: str) -> list[Cut]:
+        return [cut for cut in model.split(word) if cut[0] in (model.unknown_id, DROPPED)]
+
+    total = 0
+    for passage in passages:
+        *_, last = tokenizer.pipeline.stages(passage, match_special=False)
+        losing = (one for one in last.segments if one.added or losses(one.text.text))
+        total += tokenizer.place(losing, losses).lost_characters
+    return total
+
+
+def _may_drop(tokenizer: Tokenizer) -> bool:
+    if tokenizer not in _MAY_DROP:
+        has_unknown = tokenizer.model.unknown_id is not None
+        _MAY_DROP[tokenizer] = not has_unknown and not _has_every_byte(tokenizer)
+    return _MAY_DROP[tokenizer]
 
 
 def _has_every_byte(tokenizer: Tokenizer) -> bool:

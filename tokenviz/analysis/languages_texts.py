@@ -9,7 +9,7 @@ from functools import cached_property
 from tokenviz.corpora import udhr
 from tokenviz.errors import InputError
 from tokenviz.limits import CORPUS
-from tokenviz.text.files import check_text
+from tokenviz.text.files import check_text, checked_texts
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.training.run import Run
 
@@ -91,9 +91,7 @@ def own_texts(texts: Mapping[str, str | Sequence[str]], notes: Sequence[str] = (
 
 def _checked(language: str, text: str | Sequence[str]) -> tuple[str, ...]:
     check_text(language, "A language's name")
-    passages = tuple(text) if isinstance(text, Iterable) and not isinstance(text, str) else (text,)
-    for passage in passages:
-        check_text(passage, f"Each passage in {language!r}")
+    passages = tuple(checked_texts(text, f"Each passage in {language!r}"))
     if not any(passage.strip() for passage in passages):
         raise InputError(f"There is no text for {language!r}.")
     return passages

@@ -13,6 +13,7 @@ from tokenviz import upward
 from tokenviz.analysis import probes
 from tokenviz.analysis.identity import Identity, Pair, Settings, fingerprint, identity
 from tokenviz.errors import InputError
+from tokenviz.text.files import checked_texts
 from tokenviz.text.normalizers import Normalizer
 from tokenviz.text.pre_tokenizers import PreTokenizer
 from tokenviz.tokenizer import Tokenizer
@@ -122,7 +123,7 @@ def compare_tokenizers(a: Tokenizer, b: Tokenizer, texts: Iterable[str] = ()) ->
     if bool(first.merges) != bool(second.merges) and not findings["algorithm"]:
         findings["merges"] = _merges(first, second)
     aimed = probes.aimed(first, second) if any(findings.values()) else ()
-    own = [texts] if isinstance(texts, str) else texts
+    own = checked_texts(texts, "Each text to try")
     example, tried = _search(a, b, chain(own, probes.EVERYDAY, aimed))
     if example and not any(findings.values()):
         findings["behaviour"] = "Every part looks the same, yet a text gets different ids."

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 from tokenviz import limits, pretrained
 from tokenviz.cli.output import complain
 from tokenviz.errors import InputError
-from tokenviz.text.files import decode_text, read_text
+from tokenviz.text.files import decode_text, read_bytes
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.training import run_file
 
@@ -27,14 +28,18 @@ def open_tokenizer(source: str, step: int | None = None) -> Tokenizer:
     return pretrained.load(source)
 
 
+def file_bytes(path: Path) -> tuple[bytes, str]:
+    """A file's bytes and its name, or for "-" those of standard input."""
+    if str(path) != "-":
+        return read_bytes(path, limits.CORPUS), path.name
+    data = sys.stdin.buffer.read(limits.CORPUS.most + 1)
+    limits.CORPUS.check(len(data))
+    return data, "The input"
+
+
 def file_text(path: Path, encoding: str | None) -> str:
-    """A file's text, or for "-" that of standard input. A guessed encoding is reported."""
-    if str(path) == "-":
-        data = sys.stdin.buffer.read(limits.CORPUS.most + 1)
-        limits.CORPUS.check(len(data))
-        file = decode_text(data, "The input", encoding)
-    else:
-        file = read_text(path, encoding)
+    """A guessed encoding is reported."""
+    file = decode_text(*file_bytes(path), encoding)
     if file.note:
         complain(f"{file.note} Use --encoding to change it.")
     return file.text
@@ -42,10 +47,15 @@ def file_text(path: Path, encoding: str | None) -> str:
 
 def check_outputs(inputs: list[Path], outputs: list[Path]) -> None:
     """Before the work, so that a slip costs neither the wait nor a file."""
-    taken = {path.resolve() for path in inputs}
+    taken = set(map(os.path.realpath, inputs))
     for path in outputs:
-        if path.resolve() in taken:
+        real = os.path.realpath(path)
+        if real in taken:
             raise InputError(f"{path} is named twice; saving there would overwrite it.")
-        if path.is_dir() or not path.resolve().parent.is_dir():
+        try:
+            has_place = not path.is_dir() and Path(real).parent.is_dir()
+        except OSError as error:
+            raise InputError(f"Can't save to {path}: {str(error.strerror).lower()}.") from None
+        if not has_place:
             raise InputError(f"Can't save to {path}: it is a folder, or its folder doesn't exist.")
-        taken.add(path.resolve())
+        taken.add(real)

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tokenviz import pretrained
-from tokenviz.cli.arguments import Encoding, TokenizerName, file_text, open_tokenizer
+from tokenviz.cli.arguments import Encoding, TokenizerName, check_outputs, file_text, open_tokenizer
 from tokenviz.cli.output import AsJson, complain, plain, say, say_json
 from tokenviz.errors import InputError, TokenvizError, UnavailableError
 from tokenviz.views.palette import colour_slots
@@ -62,6 +62,7 @@ def explain(
     """Say why a text splits as it does, and why not another way."""
     from tokenviz.explain.wanted import parse_split
 
+    check_outputs([Path(tokenizer)], [html] if html else [])
     loaded = open_tokenizer(tokenizer, step)
     explanation = loaded.explain(text, add_special_tokens=add_special_tokens)
     verdict = None if why_not is None else loaded.why_not(parse_split(why_not, loaded))

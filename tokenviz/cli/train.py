@@ -1,6 +1,7 @@
 """`tokenviz train`."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,13 +9,16 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from tokenviz import limits
-from tokenviz.cli.arguments import Encoding, check_outputs, file_text
+from tokenviz.cli.arguments import Encoding, check_outputs, file_bytes, file_text
 from tokenviz.cli.output import AsJson, say, say_json
-from tokenviz.text.files import read_bytes, write_atomically
+from tokenviz.errors import InputError, TokenvizError
+from tokenviz.text.files import write_atomically
+from tokenviz.training.collector import collector_paused
 from tokenviz.training.corpus import Corpus
 from tokenviz.training.run import Run
 from tokenviz.training.train import Training
+
+_Writer = Callable[[Run, Path], None]
 
 _SHOWN = 12  # tokens named in the summary
 
@@ -63,20 +67,37 @@ def train(
         **{"superbpe_after": superbpe_after, "score": score, "prune": prune, "em": em},
         "byte_fallback": byte_fallback,
     }
-    outputs = [path for path in (out, html, csv, tokenizer) if path]
-    check_outputs(files, outputs)
+    writers: list[tuple[Path | None, _Writer]] = [
+        (out, Run.save),
+        (html, Run.save_html),
+        (csv, _save_steps),
+        (tokenizer, lambda run, path: run.tokenizer.save(path)),
+    ]
+    wanted = [(path, write) for path, write in writers if path]
+    check_outputs(files, [path for path, _ in wanted])
     run = _train_with_progress(_corpus(files, counts, encoding), algorithm, options)
-    if out:
-        run.save(out)
-    if html:
-        run.save_html(html)
-    if csv:
-        from tokenviz.views.spreadsheet import to_csv
+    _report(run, _save_each(run, wanted), as_json)
 
-        write_atomically(csv, to_csv(run.to_frame()))
-    if tokenizer:
-        run.tokenizer.save(tokenizer)
-    _report(run, outputs, as_json)
+
+def _save_each(run: Run, wanted: list[tuple[Path, _Writer]]) -> list[Path]:
+    """A file that can't be written doesn't cost the others, after a long training."""
+    saved, problems = [], []
+    for path, write in wanted:
+        try:
+            write(run, path)
+            saved.append(path)
+        except TokenvizError as error:
+            problems.append(str(error))
+    if problems:
+        kept = [f"Saved only {', '.join(map(str, saved))}."] if saved else []
+        raise InputError(" ".join(problems + kept))
+    return saved
+
+
+def _save_steps(run: Run, path: Path) -> None:
+    from tokenviz.views.spreadsheet import to_csv
+
+    write_atomically(path, to_csv(run.to_frame()))
 
 
 def _corpus(files: list[Path], as_counts: bool, encoding: str | None) -> Corpus:
@@ -86,10 +107,11 @@ def _corpus(files: list[Path], as_counts: bool, encoding: str | None) -> Corpus:
 
     counts: Counter[str] = Counter()
     for path in files:
-        counts.update(parse_word_counts(read_bytes(path, limits.CORPUS), path.name, encoding))
+        counts.update(parse_word_counts(*file_bytes(path), encoding))
     return counts
 
 
+@collector_paused()
 def _train_with_progress(corpus: Corpus, algorithm: str, options: dict[str, Any]) -> Run:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -1,12 +1,13 @@
 """A corpus of several languages, and how much each one counts."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from numbers import Real
 
 from tokenviz.errors import InputError
-from tokenviz.text.files import check_text
+from tokenviz.text.files import check_text, checked_texts
 
 Texts = Mapping[str, str | Sequence[str]]
 
@@ -37,6 +38,12 @@ class LanguageMix:
             raise InputError("A language mix needs a text for at least one language.")
         if not _is_finite(self.alpha) or not 0 <= self.alpha <= 1:
             raise InputError(f"alpha must be a number from 0 to 1, not {self.alpha!r}.")
+        for what in ("texts", "weights", "held_out", "yardstick"):
+            given = getattr(self, what)
+            if isinstance(given, Mapping):  # copied, so that a later change can't reach the mix
+                object.__setattr__(self, what, {name: _own(v) for name, v in given.items()})
+            elif given is not None:
+                raise InputError(f"{what} must be a mapping by language, not {given!r:.60}.")
         for name, weight in (self.weights or {}).items():
             if name not in self.texts:
                 raise InputError(f"There is a weight for {name!r}, which isn't in the mix.")
@@ -79,11 +86,12 @@ def joined(texts: Texts | None) -> dict[str, str]:
     result = {}
     for name, text in (texts or {}).items():
         check_text(name, "A language's name")
-        parts = list(text) if isinstance(text, Sequence) and not isinstance(text, str) else [text]
-        for part in parts:
-            check_text(part, f"The text for {name!r}")
-        result[name] = "\n".join(parts)
+        result[name] = "\n".join(checked_texts(text, f"The text for {name!r}"))
     return result
+
+
+def _own(value: object) -> object:
+    return list(value) if isinstance(value, Iterator) else copy(value)
 
 
 def _is_finite(number: object) -> bool:

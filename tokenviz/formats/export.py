@@ -12,7 +12,7 @@ from tokenviz.formats.export_rules import refusal, sequence
 from tokenviz.formats.json_rules import MARKER
 from tokenviz.formats.spelling import Spelling
 from tokenviz.formats.tokenizer_json import ADDED_FLAGS
-from tokenviz.models.bpe import BPE, Join
+from tokenviz.models.bpe import BPE
 from tokenviz.models.unigram import Unigram
 from tokenviz.models.wordpiece import WordPiece
 from tokenviz.text.files import write_atomically
@@ -188,16 +188,7 @@ def _vocabulary(tokenizer: Tokenizer, spelling: Spelling, texts: list[str]) -> d
 
 
 def _merges(model: BPE) -> list[tuple[int, int]]:
-    """The pairs in order. Where tokens are ranked, each is only ever made from one pair."""
-    if model.token_ranks is None:
-        return sorted(model.merges, key=model.merges.__getitem__)
-    ranked: dict[int, tuple[int, int]] = {}
-    for data, (rank, token_id) in model.token_ranks.items():
-        joins: list[Join] = []
-        model.merge_bytes(data, joins)
-        if joins and joins[-1].token == token_id:
-            if rank in ranked:
-                raise refusal("some of its tokens have equal ranks, which a list of merges can't")
-            middle = joins[-1].middle
-            ranked[rank] = model.ids[Piece(data[:middle])], model.ids[Piece(data[middle:])]
-    return [ranked[rank] for rank in sorted(ranked)]
+    ranked = model.ranked_pairs()
+    if len({rank for rank, _, _ in ranked}) < len(ranked):
+        raise refusal("some of its tokens have equal ranks, which a list of merges can't")
+    return [(left, right) for _, left, right in ranked]

@@ -152,7 +152,9 @@ def write_decoders(
         rules.append(byte_level())
     elif rules[-1:] == [] or rules[-1]["type"] != "WordPiece":
         rules.append({"type": "Fuse"})
-    if end := end_symbol or spelling.word_end:
+    if end_symbol and not decoder.space_after_word_end:
+        rules.append(_replace({"String": end_symbol}, ""))
+    elif end := end_symbol or spelling.word_end:
         rules += [_replace({"Regex": end + r"\z"}, ""), _replace({"String": end}, " ")]
     if decoder.strip_first_space:
         rules.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})

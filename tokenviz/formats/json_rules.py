@@ -186,7 +186,7 @@ def read_template(stage: Json | None) -> Template:
     return Template(tuple(before), tuple(after))
 
 
-def read_decoder(stage: Json | None, spelling_marks: set[str]) -> Decoder:
+def read_decoder(stage: Json | None, spelling_marks: set[str], end_symbol: str) -> Decoder:
     """Pieces already hold their real bytes, so a rule that only undoes a spelling needs no work."""
     decoder = Decoder()
     for rule in flatten(stage, "decoders"):
@@ -200,6 +200,8 @@ def read_decoder(stage: Json | None, spelling_marks: set[str]) -> Decoder:
                 decoder = replace(decoder, strip_first_space=_prepend_scheme(rule) != "never")
             case "Strip" if (rule["content"], rule["start"], rule["stop"]) == (" ", 1, 0):
                 decoder = replace(decoder, strip_first_space=True)
+            case "Replace" if end_symbol and _drops(rule, end_symbol):
+                decoder = replace(decoder, space_after_word_end=False)
             case "Replace" if _undoes_spelling(rule, spelling_marks):
                 pass
             case "Replace" if "String" in rule["pattern"]:
@@ -208,6 +210,10 @@ def read_decoder(stage: Json | None, spelling_marks: set[str]) -> Decoder:
             case other:
                 raise unsupported("decoder", other)
     return decoder
+
+
+def _drops(rule: Json, text: str) -> bool:
+    return (rule["pattern"], rule["content"]) == ({"String": text}, "")
 
 
 def _undoes_spelling(rule: Json, marks: set[str]) -> bool:

@@ -53,7 +53,7 @@ def read(document: Json) -> Tokenizer:
         model = vocabulary.model(separate_end=bool(end_symbol), lookalikes=not markers_are_text)
     with part("decoder"):
         marks = {spelling.space, spelling.continuation, end_symbol} - {""}
-        decoder = json_rules.read_decoder(document.get("decoder"), marks)
+        decoder = json_rules.read_decoder(document.get("decoder"), marks, end_symbol)
     with part("post-processor"):
         template = json_rules.read_template(document.get("post_processor"))
         size = max([len(model.pieces), *(token.id + 1 for token in added)])

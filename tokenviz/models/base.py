@@ -58,9 +58,10 @@ class Model(ABC):
 
     def _spell_unknown(self, data: bytes, start: int) -> list[Cut]:
         """Text with no entry becomes its bytes, or else the unknown token, or else nothing."""
-        ids = [self._fallback_ids.get(bytes([byte]), DROPPED) for byte in data]
-        if ids and DROPPED not in ids:
-            return [(byte_id, at, at + 1) for at, byte_id in enumerate(ids, start)]
+        if self._fallback_ids:
+            ids = [self._fallback_ids.get(bytes([byte]), DROPPED) for byte in data]
+            if ids and DROPPED not in ids:
+                return [(byte_id, at, at + 1) for at, byte_id in enumerate(ids, start)]
         stand_in = DROPPED if self.unknown_id is None else self.unknown_id
         return [(stand_in, start, start + len(data))]
 

@@ -137,6 +137,17 @@ class BPE(Model):
         ]
         return self._fuse_unknowns(spelled) if self.fuse_unknown else spelled
 
+    def ranked_pairs(self) -> list[tuple[int, int, int]]:
+        """Each merge as (rank, left, right), in order. A ranked token comes from just one pair."""
+        ranked = [(rank, *pair) for pair, (rank, _) in self.merges.items()]
+        for data, (rank, token) in (self.token_ranks or {}).items():
+            joins: list[Join] = []
+            self.merge_bytes(data, joins)
+            if joins and joins[-1].token == token:
+                left, right = data[: joins[-1].middle], data[joins[-1].middle :]
+                ranked.append((rank, self._plain_ids[left], self._plain_ids[right]))
+        return sorted(ranked)
+
     @cached_property
     def rule_for(self) -> Callable[[tuple[int, int]], Rule | None]:
         """Look up the merge that joins two ids, if there is one."""

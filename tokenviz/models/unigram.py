@@ -71,6 +71,8 @@ class Unigram(Model):
         for at, start in enumerate(bounds[:-1]):
             if data[start : bounds[at + 1]] not in known:
                 yield DROPPED, start, bounds[at + 1], self.unknown_score
+                if word[at] not in self._characters:
+                    continue
             for end in bounds[at + 1 : at + 1 + longest]:
                 piece = known.get(data[start:end])
                 if piece is not None:
@@ -111,6 +113,10 @@ class Unigram(Model):
     @cached_property
     def unknown_score(self) -> float:
         return min(self.scores, default=-math.inf) - UNKNOWN_PENALTY
+
+    @cached_property
+    def _characters(self) -> frozenset[str]:
+        return frozenset(b"".join(self._plain_ids).decode())
 
     @cached_property
     def _longest(self) -> int:

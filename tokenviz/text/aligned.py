@@ -31,6 +31,12 @@ class Aligned:
         point = self.ends[start - 1] if start else self.starts[0]
         return point, point
 
+    def respelled(self, parts: Sequence[str]) -> "Aligned":
+        """Character i becomes `parts[i]`, which may be empty or long."""
+        sources = [i for i, part in enumerate(parts) for _ in part]
+        starts, ends = (list(map(side.__getitem__, sources)) for side in (self.starts, self.ends))
+        return Aligned("".join(parts), starts, ends)
+
     def edited(self, edits: Iterable[Edit]) -> "Aligned":
         """Apply edits, given in order. New text takes the whole span of what it replaces."""
         texts: list[str] = []

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import regex
 
 from tokenviz.errors import FormatError
-from tokenviz.text.aligned import Edit
+from tokenviz.text.aligned import Aligned, Edit
 from tokenviz.text.normalizers import Normalizer
 
 _GRAPHEME = regex.compile(r"\X")
@@ -134,8 +134,9 @@ class SentencePieceRules(_Table):
             return text
         return "".join(new for _, _, new in self._longest_matches(text)).replace("▁", " ")
 
-    def edits(self, text: str) -> Iterator[Edit]:
-        return (edit for edit in self._rewrites(text) if edit[2] != text[edit[0] : edit[1]])
+    def align(self, text: Aligned) -> Aligned:
+        rewrites = self._rewrites(text.text)
+        return text.edited(edit for edit in rewrites if edit[2] != text.text[edit[0] : edit[1]])
 
     def _rewrites(self, text: str) -> list[Edit]:
         """What each stretch of the text becomes, changed or not."""

@@ -15,6 +15,7 @@ _TIDYING = [
 @dataclass(frozen=True)
 class Decoder:
     space_between_words: bool = False  # WordPiece: all but a continuation starts a word
+    space_after_word_end: bool = True  # off where the words have kept their own spaces
     tidy_punctuation: bool = False
     strip_first_space: bool = False  # undo the space that encoding put in front
     replacements: tuple[tuple[str, str], ...] = ()  # (old, new), made within each piece
@@ -31,6 +32,6 @@ class Decoder:
             for spaced, tight in _TIDYING if self.tidy_punctuation else ():
                 data = data.replace(spaced, tight)
             parts.append(data)
-            word_ended = kind is Kind.WORD_END
+            word_ended = kind is Kind.WORD_END and self.space_after_word_end
         joined = b"".join(parts)
         return joined.removeprefix(b" ") if self.strip_first_space else joined

@@ -4,9 +4,11 @@ import codecs
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tokenviz.errors import InputError
 from tokenviz.limits import CORPUS, Limit
@@ -64,7 +66,7 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> TextFile
 
 def read_bytes(path: str | os.PathLike[str], limit: Limit) -> bytes:
     """A file's bytes. One past the limit is refused before it is read."""
-    file = Path(path)
+    file = _as_path(path)
     try:
         if file.is_dir():
             raise InputError(f"{str(file)!r} is a folder, so name a file inside it.")
@@ -86,11 +88,12 @@ def read_bytes(path: str | os.PathLike[str], limit: Limit) -> bytes:
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Write a whole file or nothing: an interrupted save leaves the old file as it was."""
+    file = _as_path(path)
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(data)  # A pipe or device must not be replaced; a folder fails.
+        if file.exists() and not file.is_file():
+            file.write_bytes(data)  # A pipe or device must not be replaced; a folder fails.
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(Path(os.path.realpath(file)), data)
     except FileNotFoundError:
         raise InputError(f"Can't save {str(path)!r}: its folder doesn't exist.") from None
     except (OSError, ValueError) as error:
@@ -110,6 +113,21 @@ def check_text(text: str, what: str = "The text") -> None:
             f"{what} has a lone surrogate (U+{ord(text[error.start]):04X}, half of a character) "
             f"at position {error.start:,}, so remove it or read the text again as UTF-8."
         ) from None
+
+
+def checked_texts(texts: str | Iterable[str], what: str) -> list[str]:
+    """One text or several, as a list. A set is sorted, so that the hash seed decides nothing."""
+    is_one = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+    listed: list[Any] = [texts] if is_one else list(texts)
+    for text in listed:
+        check_text(text, what)
+    return sorted(listed) if isinstance(texts, set | frozenset) else listed
+
+
+def _as_path(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Name a file by a str or a pathlib.Path, not {type(path).__name__}.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
 
 
 def _guess_encoding(data: bytes, name: str) -> str:

@@ -2,8 +2,9 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import regex
@@ -39,33 +40,39 @@ class Normalizer(ABC):
 
     def align(self, text: Aligned) -> Aligned:
         """`apply`, keeping each character's source."""
-        return text.edited(self.edits(text.text)) if text.text else text
+        result = self.apply(text.text)
+        if result == text.text:
+            return text
+        table = {character: self.apply(character) for character in set(text.text)}
+        singly = list(map(table.__getitem__, text.text))
+        if "".join(singly) == result:  # as it mostly is: no character's neighbours mattered
+            return text.respelled(singly)
+        return text.edited(self._edits(text.text, result))
 
-    def edits(self, text: str) -> Iterator[Edit]:
+    def _edits(self, text: str, result: str) -> Iterator[Edit]:
         """Find which stretch became what, by applying the rule to one grapheme at a time."""
-        result = self.apply(text)
-        if result == text:
-            return
+        apply = cache(self.apply)
         start = written = pending = 0
         for grapheme in _GRAPHEME.finditer(text):
             end = grapheme.end()
             before = text[start:end]
-            after = self.apply(before)
+            after = apply(before)
             pending += 1
             if result.startswith(after, written):
                 if after != before:
-                    yield from self._finest_edits(start, before, after)
+                    yield from _finest_edits(start, before, after, apply)
                 start, written, pending = end, written + len(after), 0
             elif pending == _LONGEST_RUN:
                 break
         if start < len(text) or written < len(result):
             yield start, len(text), result[written:]
 
-    def _finest_edits(self, start: int, before: str, after: str) -> list[Edit]:
-        singly = [self.apply(character) for character in before]
-        if "".join(singly) != after:
-            return [(start, start + len(before), after)]
-        return [(i, i + 1, new) for i, new in enumerate(singly, start)]
+
+def _finest_edits(start: int, before: str, after: str, apply: Callable[[str], str]) -> list[Edit]:
+    singly = list(map(apply, before))
+    if "".join(singly) != after:
+        return [(start, start + len(before), after)]
+    return [(i, i + 1, new) for i, new in enumerate(singly, start)]
 
 
 @dataclass(frozen=True)
@@ -121,9 +128,10 @@ class Replace(Normalizer):
         kept = zip(bounds[::2], bounds[1::2], strict=True)
         return self.new.join(text[start:end] for start, end in kept) if text else text
 
-    def edits(self, text: str) -> Iterator[Edit]:
+    def align(self, text: Aligned) -> Aligned:
         pattern = self.old if self.is_pattern else regex.escape(self.old)
-        return ((start, end, self.new) for start, end in match_spans(pattern, text))
+        spans = match_spans(pattern, text.text) if text.text else ()
+        return text.edited((start, end, self.new) for start, end in spans)
 
 
 @dataclass(frozen=True)
@@ -153,8 +161,8 @@ class Prepend(Normalizer):
     def apply(self, text: str) -> str:
         return self.prefix + text if text else text
 
-    def edits(self, text: str) -> Iterator[Edit]:
-        yield 0, 0, self.prefix
+    def align(self, text: Aligned) -> Aligned:
+        return text.edited([(0, 0, self.prefix)]) if text.text else text
 
 
 NORMALIZERS: dict[str, tuple[Normalizer, ...]] = {

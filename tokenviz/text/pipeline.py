@@ -1,5 +1,6 @@
 """Everything before the model: find added tokens, normalize, and cut into words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,12 @@ from tokenviz.text.aligned import Aligned
 from tokenviz.text.normalizers import Normalizer
 from tokenviz.text.pre_tokenizers import Metaspace, PreTokenizer, stretches
 from tokenviz.text.special import AddedToken, Finder
+
+_BLOCK = 1_000_000  # characters
+_STRETCH_START = re.compile(r"(?<=\S) ")
+
+# A stretch of normalized text, or an added token.
+Unit = str | AddedToken
 
 
 class Segment(NamedTuple):
@@ -28,7 +35,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True)
 class Pipeline:
-    """`passages` and `words` work on plain strings, for speed; `stages` keeps every source span."""
+    """`passages` and `words_of_each` work on plain strings, for speed; `stages` keeps spans."""
 
     normalizers: tuple[Normalizer, ...] = ()
     pre_tokenizers: tuple[PreTokenizer, ...] = ()
@@ -58,12 +65,14 @@ class Pipeline:
 
     def stretches(self, passage: str) -> list[str]:
         """Parts of a passage that can be cut into words one by one."""
-        if self.pre_tokenizers and self.pre_tokenizers[0].stops_at_spaces:
-            return stretches(passage)
-        return [passage]
+        return stretches(passage) if self._stops_at_spaces else [passage]
 
-    def words(self, passage: str, at_start: bool = True) -> list[str]:
-        return self.words_of_each([passage], at_start)[0]
+    def units(self, text: str, match_special: bool) -> list[Unit]:
+        """A whole text as added tokens and stretches, whose ids don't depend on each other."""
+        units: list[Unit] = []
+        for passage in self.passages(text, match_special):
+            units += self.stretches(passage) if isinstance(passage, str) else [passage]
+        return units
 
     def words_of_each(self, passages: Iterable[str], at_start: bool) -> list[list[str]]:
         if not self.pre_tokenizers:
@@ -84,7 +93,8 @@ class Pipeline:
         repeats: Counter[str] = Counter()
         for passage in self.passages(text):
             if isinstance(passage, str):
-                repeats.update(self.stretches(passage))
+                for block in _blocks(passage) if self._stops_at_spaces else [passage]:
+                    repeats.update(self.stretches(block))
         counts: dict[str, int] = {}
         for words, times in zip(self.words_of_each(repeats, True), repeats.values(), strict=True):
             for word in words:
@@ -107,6 +117,10 @@ class Pipeline:
             segments = [part for segment in segments for part in _cut(rule, segment)]
             yield Stage(rule, segments)
 
+    @property
+    def _stops_at_spaces(self) -> bool:
+        return bool(self.pre_tokenizers) and self.pre_tokenizers[0].stops_at_spaces
+
     @cached_property
     def _raw_finder(self) -> Finder:
         return Finder({token.text: token for token in self.added_tokens if not token.normalized})
@@ -114,6 +128,15 @@ class Pipeline:
     @cached_property
     def _normalized_finder(self) -> Finder:
         return Finder({self.spelling(t): t for t in self.added_tokens if t.normalized})
+
+
+def _blocks(passage: str) -> Iterator[str]:
+    """Whole stretches, a block at a time: a list of them all is many times the text's size."""
+    start = 0
+    while end := _STRETCH_START.search(passage, start + _BLOCK):
+        yield passage[start : end.start()]
+        start = end.start()
+    yield passage[start:]
 
 
 def _cut(rule: PreTokenizer, segment: Segment) -> Iterable[Segment]:

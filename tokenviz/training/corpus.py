@@ -1,8 +1,9 @@
 """Whatever a user trains on, checked and reduced to weighted words."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from os import PathLike
 
@@ -32,7 +33,13 @@ class Counted:
 
 def count(corpus: Corpus, options: Options) -> Counted:
     if isinstance(corpus, PathLike):
-        corpus = read_text(corpus).text
+        file = read_text(corpus)
+        if file.note:
+            advice = "If that is wrong, read the file yourself and train on its text."
+            warnings.warn(f"{file.note} {advice}", UnicodeWarning, stacklevel=4)
+        corpus = file.text
+    if isinstance(corpus, LanguageMix):
+        corpus = replace(corpus)  # checks it again, in case its mappings were changed
     if options.parity and not isinstance(corpus, LanguageMix):
         raise InputError("Parity-aware BPE needs a LanguageMix, to know the languages apart.")
     texts = _weighted_texts(corpus)

@@ -9,6 +9,7 @@ from tokenviz.training.events import Events, Merge, PhaseChange, StopReason
 from tokenviz.training.options import Options
 from tokenviz.training.pairs import SHIFT, PairIndex
 from tokenviz.training.ranking import Choice, CountRanking, Ranking, tie_key
+from tokenviz.training.run import bpe_model
 from tokenviz.training.start import Start, alphabet, reserved_pieces
 from tokenviz.training.wordpiece_ranking import ScoreRanking
 
@@ -27,11 +28,14 @@ class _Voter:
     language: str | None = None
     weight: int = 1
     yardstick: PairIndex | None = None
+    unspelled: int = 0  # the yardstick's tokens for characters that the alphabet lacks
 
     @property
     def cost(self) -> float:
         """The tokens that this language needs for the content that all share."""
-        return self.yardstick.length if self.yardstick else self.index.length / self.weight
+        if self.yardstick:
+            return self.yardstick.length + self.unspelled
+        return self.index.length / self.weight
 
     def merge(self, pair: int, token: int) -> int:
         replaced, changed = self.index.merge(pair, token)
@@ -104,6 +108,9 @@ class _Trainer:
             voter.language, voter.weight = language.name, weight
             if yardstick := self._corpus.yardsticks.get(language.name):
                 voter.yardstick = self._index(yardstick)
+                spell = bpe_model(self._options, self.start, ()).symbols
+                length = sum(len(spell(word)) * count for word, count in yardstick.items())
+                voter.unspelled = length - voter.yardstick.length
             yield voter
 
     def _voter(self, words: Mapping[str, int]) -> _Voter:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypedDict, get_args
 from tokenviz import limits
 from tokenviz.errors import InputError
 from tokenviz.text import patterns
-from tokenviz.text.files import check_text
+from tokenviz.text.files import check_text, checked_texts
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
 
@@ -137,15 +137,13 @@ def _checked(name: str, value: Any) -> Any:
 
 
 def _checked_texts(name: str, value: Any) -> tuple[str, ...]:
-    texts = [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
+    texts = checked_texts(value, f"Each of {name}")
     for text in texts:
-        check_text(text, f"Each of {name}")
         if not text:
             raise InputError(f"{name} can't hold an empty text.")
         if name == "normalize":
             _check_choice(name, text, NORMALIZERS)
-    # A set has no order of its own, and ids must not depend on the hash seed.
-    return tuple(sorted(texts) if isinstance(value, set | frozenset) else dict.fromkeys(texts))
+    return tuple(dict.fromkeys(texts))
 
 
 def _check_choice(name: str, value: object, choices: Collection[str]) -> None:

@@ -75,9 +75,10 @@ class Run:
             raise InputError(f"This run has steps 0 to {self.steps:,}, and no step {step!r}.")
         phrases = self.transition is not None and step >= self.transition
         pipeline = build_pipeline(self.options, phrases=phrases)
-        is_wordpiece = self.options.algorithm == "wordpiece"
+        drops_spaces = WHITESPACE in pipeline.pre_tokenizers
         decoder = Decoder(
-            space_between_words=is_wordpiece and WHITESPACE in pipeline.pre_tokenizers,
+            space_between_words=drops_spaces and self.options.algorithm == "wordpiece",
+            space_after_word_end=drops_spaces or not self.options.end_of_word,
             strip_first_space=Metaspace() in pipeline.pre_tokenizers,
         )
         model = self._model_at(step)

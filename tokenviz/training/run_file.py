@@ -1,5 +1,7 @@
 """A Run as versioned JSON. docs/run-file.md describes the format."""
 
+import os
+import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,9 +10,10 @@ from typing import Any, get_args
 import msgspec
 
 from tokenviz import limits
-from tokenviz.errors import FormatError, InputError
+from tokenviz.errors import FormatError, InputError, LimitError
 from tokenviz.text.files import decode_text, read_bytes, write_atomically
 from tokenviz.tokens import Kind, Piece
+from tokenviz.training.collector import collector_paused
 from tokenviz.training.events import Event, StopReason
 from tokenviz.training.options import resolve
 from tokenviz.training.run import Language, Run
@@ -20,6 +23,7 @@ from tokenviz.training.start import Start
 FORMAT = "tokenviz-run"
 VERSION = 1
 
+_FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"%b"' % FORMAT.encode())
 _EVENT_TYPES = {event_type.__name__: event_type for event_type in get_args(Event)}
 
 
@@ -51,12 +55,11 @@ def load_run(path: str | PathLike[str]) -> Run:
 
 
 def is_run_file(path: str | PathLike[str]) -> bool:
-    """Whether a file starts as a run does, which tells it from a tokenizer without reading it."""
-    try:
-        with Path(path).open("rb") as file:
-            return FORMAT.encode() in file.read(400).replace(b"\0", b"")
-    except (OSError, ValueError):
+    """Whether a file says that it is a run. Its fields may have been saved in any order."""
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return False
+    # Without its zero bytes, the field reads the same in UTF-16 as in UTF-8.
+    return bool(_FORMAT_FIELD.search(read_bytes(path, limits.FILE).replace(b"\0", b"")))
 
 
 def to_json(run: Run) -> bytes:
@@ -75,10 +78,15 @@ def to_json(run: Run) -> bytes:
         [(type(event).__name__, event) for event in run.events],
     )
     data = msgspec.json.encode(file)
-    limits.FILE.check(len(data))  # never write what can't be opened
+    if len(data) > limits.FILE.most:  # never write what can't be opened
+        raise LimitError(
+            f"This run would take {len(data):,} bytes, and the limit for a run file is "
+            f"{limits.FILE}; save its tokenizer, or train a smaller vocabulary."
+        )
     return data
 
 
+@collector_paused()
 def from_json(data: bytes, name: str = "The file") -> Run:
     limits.FILE.check(len(data))
     try:

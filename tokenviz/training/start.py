@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from tokenviz import limits
 from tokenviz.errors import InputError
 from tokenviz.text.byte_alphabet import BYTE_ORDER
 from tokenviz.text.normalizers import NORMALIZERS
@@ -58,6 +59,7 @@ def alphabet(options: Options, words: Collection[str]) -> list[Piece]:
 
 def check_room(options: Options, words: Collection[str]) -> None:
     reserved, symbols = len(reserved_pieces(options)), len(alphabet(options, words))
+    limits.VOCABULARY.check(reserved + symbols + (options.merges or 0))
     if options.vocab_size is not None and options.vocab_size < reserved + symbols:
         others = f" and {reserved:,} reserved" if reserved else ""
         raise InputError(

@@ -1,12 +1,11 @@
 """Train a tokenizer, in one call or one event at a time."""
 
-import gc
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Unpack
 
 from tokenviz.training import merging, unigram
+from tokenviz.training.collector import collector_paused
 from tokenviz.training.corpus import Corpus, count
 from tokenviz.training.events import Event, StopReason, UnigramEvent
 from tokenviz.training.options import Keywords, resolve
@@ -20,20 +19,8 @@ def train(corpus: Corpus, algorithm: str = "bpe", **options: Unpack[Keywords]) -
     >>> train({"hug": 10, "pug": 5, "pun": 12}, merges=2).tokenizer.encode("pug").labels
     ['pu', 'g']
     """
-    with _collector_paused():
+    with collector_paused():
         return Training(corpus, algorithm, **options).finish()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Training makes many objects and no cycles; looking for cycles costs a fifth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Training:
