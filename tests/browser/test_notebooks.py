@@ -125,6 +125,11 @@ def test_two_players_step_apart_in_jupyterlab_and_follow_its_theme(new_page, tmp
         page.locator(".tv-outcome-untouched").nth(1).wait_for()
         step_each_player(page)
 
+        # Outside a text box, "dd" is JupyterLab's shortcut for deleting the cell.
+        page.keyboard.type("dd")
+        page.get_by_placeholder("Find a token").last.press_sequentially("dd")
+        expect(page.locator(".tvp")).to_have_count(2)
+
         sentence = page.locator(".tvp-sentence").first
         expect(sentence).to_have_css("color", "rgb(28, 32, 36)")
         page.emulate_media(color_scheme="dark")

@@ -106,6 +106,13 @@ def test_without_the_extra_minilm_is_left_out(monkeypatch, capsys):
     assert "Left out: MiniLM. Install the extra." in capsys.readouterr().out
 
 
+def test_dollar_signs_are_kept_from_mathjax():
+    tokenizer = tv.train("a", merges=0).tokenizer
+    for drawn in (lessons.splits(tokenizer, "$x$", "y"), check(named("cosine", lambda *_: "$x$"))):
+        before, _, after = drawn._repr_html_().partition("mathjax_ignore")
+        assert "$x$" in after and "$x$" not in before
+
+
 def test_pictures_keep_text_as_text():
     run = tv.train("<img src=x> </script>", merges=12)
     for picture in (
