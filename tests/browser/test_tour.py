@@ -11,7 +11,7 @@ from tokenviz.app.pages.tour_stops import STOPS
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-PATIENCE = 60_000
+PATIENCE = 45_000
 # Mistral's package holds real tokenizers that need no cache, so it is hidden as well.
 WITHOUT_MISTRAL = (
     "import sys; sys.modules['mistral_common'] = None; from tokenviz.cli import main; main()"
@@ -163,7 +163,7 @@ def test_the_readers_own_run_is_left_alone(page, bare_app):
 
 # What a stop shows, and where its full page must show the same.
 SAME = {
-    "tokens": (".tv-chips", ".tv-chips"),
+    "tokens": (".tv-chip", ".tv-chip"),
     "bpe": (".tvp-sentence", ".tvp-sentence"),
     "unigram": (".tvp-sentence", ".tvp-sentence"),
     "why": (".tv-picture", ".tv-picture"),

@@ -57,7 +57,7 @@ def why(word: str, cast: Cast) -> Slide:
         view = views.stages_html(explanation)
         sentence = f"In {name}, {word_html(word)} is matched whole before any merge can run."
     notes = Notes(
-        "Training left an ordered list of merges. To encode a word, apply the earliest merge that "
+        "Training gave every merge a rank. To encode a word, apply the lowest-ranked merge that "
         "fits, again and again. Nothing in that knows about prefixes, stems or meaning.",
         "Doesn't BPE just take the longest token that fits?",
         f"No, that is WordPiece's rule. {_longest_match_differs(tokenizer.model, name)}",
