@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import permutations
 from math import exp, log
 from typing import Any, NamedTuple
 
@@ -155,8 +156,8 @@ EXERCISES = {
     ),
     "translate_ids": Exercise(
         lambda: [
-            (_run().tokenizer.encode(text).ids, _run().tokenizer, other)
-            for other in (baseline("bytes", ""), _run("bpe", 500).tokenizer)
+            (source.encode(text).ids, source, target)
+            for source, target in permutations([_run().tokenizer, baseline("bytes", "")])
             for text in ("the otter", "lighthouses")
         ],
         lambda ids, source, target: target.encode(source.decode(ids)).ids,
