@@ -1,7 +1,7 @@
 // Hosts the player in Streamlit. The player's own source, with `mount`, is put before this.
 
 /**
- * @typedef {{update: (options: object) => void, destroy: () => void}} Mounted
+ * @typedef {ReturnType<typeof mount>} Mounted
  * @typedef {{text: string, identity: string, step: number | undefined, player: Mounted}} Hosted
  */
 
@@ -9,6 +9,7 @@
 const hostedPlayers = new Map();
 /** Where each run was left, so that coming back to the page finds it there. */
 const leftAtStep = new Map();
+let addressKeeper = 0;
 
 /** @param {number | undefined} step */
 function putStepInAddress(step) {
@@ -31,7 +32,9 @@ function stepInAddress() {
 export default function render({ data, parentElement, setTriggerValue }) {
   const host =
     parentElement.querySelector(".tv-host") ??
-    parentElement.appendChild(Object.assign(document.createElement("div"), { className: "tv-host" }));
+    parentElement.appendChild(
+      Object.assign(document.createElement("div"), { className: "tv-host" }),
+    );
   const text = new TextDecoder().decode(data);
   const cut = text.indexOf("\n");
   const { identity, address, ...options } = JSON.parse(text.slice(0, cut));
@@ -59,13 +62,16 @@ export default function render({ data, parentElement, setTriggerValue }) {
   }
 
   // The server rewrites the address without knowing the step, so put it back when it does.
-  const page = location.pathname;
-  const keeper = setInterval(() => {
-    const hosted = hostedPlayers.get(host);
-    if (address && location.pathname === page) putStepInAddress(hosted?.step);
-  }, 400);
+  // Streamlit renders many times and cleans up once, so each render replaces the last one's timer.
+  if (address) {
+    const page = location.pathname;
+    clearInterval(addressKeeper);
+    addressKeeper = setInterval(() => {
+      const hosted = hostedPlayers.get(host);
+      if (hosted && host.isConnected && location.pathname === page) putStepInAddress(hosted.step);
+    }, 400);
+  }
   return () => {
-    clearInterval(keeper);
     setTimeout(() => {
       if (host.isConnected) return;
       hostedPlayers.get(host)?.player.destroy();
