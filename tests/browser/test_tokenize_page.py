@@ -38,8 +38,8 @@ def test_typing_recolours_at_any_step_and_a_link_reopens_it(new_page, offline_ap
 def test_real_tokenizers_line_up_and_a_click_asks_why(page, app):
     gpt2, bert = real("gpt2"), real("bert")
     visit(page, f'{app}/tokenize?tokenizers=["gpt2","bert"]&text=the unhappiness')
-    labels = page.locator(".tv-differs .tv-label").all_text_contents()
-    assert labels == gpt2.encode(" unhappiness").labels + bert.encode("unhappiness").labels
+    labels = gpt2.encode(" unhappiness").labels + bert.encode("unhappiness").labels
+    expect(page.locator(".tv-differs .tv-label")).to_have_text(labels)
     page.get_by_text("Add special tokens").click()
     expect(page.locator(".tv-band")).to_contain_text("[CLS]")
     page.locator('[data-owner="1"] .tv-chip', has_text="##iness").click()
@@ -80,3 +80,9 @@ def test_the_text_and_the_run_follow_the_reader(page, app):
     settle(page)
     expect(page.get_by_label("Your text")).to_have_value("my own words")
     expect(page.locator(".tv-summary")).to_contain_text("Unigram trained here")
+
+
+def test_an_empty_text_asks_for_one(page, offline_app):
+    visit(page, f"{offline_app}/tokenize?text=")
+    expect(page.get_by_text("Type or paste some text")).to_be_visible()
+    assert page.locator(".tv-summary").count() == 0

@@ -57,6 +57,7 @@ def test_the_first_screen_works_and_fits(page, offline_app, axe):
     box = page.locator(".tvp").bounding_box()
     assert box["y"] + box["height"] <= 768
     assert axe(page, ".tvp, .tv-app-note") == []
+    expect(page.get_by_role("heading", level=1)).to_have_text("How is a tokenizer learned?")
 
 
 @pytest.mark.parametrize("algorithm", ["BPE", "Unigram", "WordPiece"])
@@ -109,7 +110,7 @@ def test_a_link_reopens_the_same_view(new_page, app):
     press(page, "Train")
     settle(page)
     press(page, "Options")
-    page.get_by_role("radio", name="greatest pair").click()
+    page.get_by_role("radio", name="Greatest pair").click()
     settle(page)
     page.keyboard.press("Escape")
     slider(page).fill("3")
@@ -170,6 +171,9 @@ def test_a_wrong_file_is_named_and_the_last_run_stays(page, app):
     "query",
     [
         "corpus=nope",
+        "step=x",
+        "step=-1&algorithm=x&compare=x",
+        'options={"merges":null,"pattern":"("}',
         "options=[1",
         'options={"merges":"many"}',
         'options={"pattern":"("}',
@@ -180,7 +184,7 @@ def test_a_wrong_file_is_named_and_the_last_run_stays(page, app):
     ],
 )
 def test_nonsense_in_the_address_gets_one_sentence(page, app, query):
-    visit(page, f"{app}/?{query}&step=x")
+    visit(page, f"{app}/?{query}")
     expect(page.get_by_role("alert")).to_have_count(1)
     expect(page.get_by_role("combobox", name="Corpus")).to_be_visible()
 
@@ -210,3 +214,33 @@ def test_the_textbook_trainer_is_folded_under_the_player(page, app):
     visit(page, f"{app}/?algorithm=wordpiece")
     page.get_by_text("WordPiece training on one screen").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("def score_pairs")
+
+
+def test_an_option_in_a_closed_popover_ends_with_its_algorithm(page, app):
+    visit(page, app)
+    press(page, "Options")
+    page.get_by_role("spinbutton", name="SuperBPE").fill("100")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**superbpe_after**")
+    page.keyboard.press("Escape")
+    for algorithm in ("Unigram", "BPE", "WordPiece"):
+        page.get_by_role("radio", name=algorithm).click()
+        settle(page)
+        check_step(page, example("fable", algorithm.lower())[0], 0)
+        assert "options" not in page.url
+
+
+def test_predict_goes_to_a_step_that_asks(page, app):
+    visit(page, f"{app}/?algorithm=unigram")
+    page.get_by_role("switch", name="Predict the next step").click()
+    expect(page.locator(".tvp-asking")).to_be_visible()
+
+
+def test_the_last_run_is_named_as_such_until_there_is_a_text(page, app):
+    visit(page, app)
+    choose(page, "Corpus", "Paste your own text")
+    expect(page.get_by_text("This is the last run.")).to_be_visible()
+    page.get_by_label("Text to train on").fill("a")
+    press(page, "Train")
+    check_step(page, tv.train("a", merges=50), 0)
+    expect(page.get_by_text("This is the last run.")).to_have_count(0)

@@ -47,9 +47,9 @@ def chart(figure: Any, alt: str, key: str, **options: Any) -> Any:
     return st.plotly_chart(figure, key=key, alt=alt, config=config, **options)
 
 
-def question(text: str) -> None:
-    """The one question that a page answers."""
-    st.html(f'<h1 class="tv-app-question">{escape(text)}</h1>')
+def question(text: str, *, unseen: bool = False) -> None:
+    """The one question that a page answers. If `unseen`, only a screen reader meets it."""
+    st.html(f'<h1 class="tv-app-{"unseen" if unseen else "question"}">{escape(text)}</h1>')
 
 
 def note(text: str) -> None:

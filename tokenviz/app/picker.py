@@ -26,6 +26,7 @@ STORIES = {f"story-{name.lower()}": name for name in ("BPE", "Unigram", "WordPie
 _NAME = Annotated[str, Meta(min_length=1, max_length=200)]
 CHOSEN = Setting[list[str]]("tokenizers", Annotated[list[_NAME], Meta(max_length=MOST)])
 AT = Setting[int]("at", Annotated[int, Meta(ge=0)])
+_ONLY_FIRST = "only-first-chosen"
 _HELP = "Your own, one of the catalogue, or type a Hugging Face Hub name, such as google/mt5-small."
 
 
@@ -62,6 +63,8 @@ def pick_many(
     default: Sequence[str], *, label: str = "Tokenizers", steps: bool = True
 ) -> list[Picked]:
     """The chosen tokenizers that can be had, with a sentence for each that can't. Never empty."""
+    if CHOSEN.get([]) == st.session_state.get(_ONLY_FIRST):
+        _choose_only_first([*CHOSEN.get([])[:1], *default])
     keys = list(dict.fromkeys(CHOSEN.get(list(default))))
     tied = settings.tie("tokenizers", keys, CHOSEN.set)
     st.multiselect(label, _options(keys), max_selections=MOST, select_all=False, **_SHARED, **tied)
@@ -70,7 +73,17 @@ def pick_many(
 
 def choose(key: str) -> None:
     """Make this the first tokenizer, on every page."""
-    CHOSEN.set([key, *(other for other in CHOSEN.get([]) if other != key)][:MOST])
+    keys = CHOSEN.get([])
+    if keys in ([], st.session_state.get(_ONLY_FIRST)):
+        _choose_only_first([key])
+    else:
+        CHOSEN.set(list(dict.fromkeys([key, *keys]))[:MOST])
+
+
+def _choose_only_first(keys: list[str]) -> None:
+    """The reader has chosen one tokenizer and no list, so each page keeps its own beside it."""
+    st.session_state[_ONLY_FIRST] = list(dict.fromkeys(keys))
+    CHOSEN.set(st.session_state[_ONLY_FIRST])
 
 
 def use_step(trained: Trained, step: int) -> None:

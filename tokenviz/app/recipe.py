@@ -67,6 +67,13 @@ class Recipe:
     def upload(self, value: Source | Trained | TokenvizError) -> None:
         st.session_state.setdefault("uploads", {})[self.prefix, self.corpus_key] = value
 
+    @property
+    def awaits_input(self) -> bool:
+        """The corpus is the reader's own, and they haven't given it yet."""
+        if self.corpus_key == "text":
+            return not self.pasted.get(MAIN.pasted.get(""))
+        return self.corpus_key in ("files", "run") and self.upload is None
+
     def choose(self, setting: Setting[str], choice: str) -> None:
         """Set the corpus or the algorithm. Options that suited the last seldom suit the next."""
         setting.set(choice)

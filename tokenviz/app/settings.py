@@ -5,6 +5,8 @@ long for an address. Here, a page's address holds each setting that the page rea
 reader has changed.
 """
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -30,6 +32,7 @@ class _State:
     nonsense: list[str] = field(default_factory=list)  # named until the reader does something
     page: str = ""
     just_changed: str = ""
+    renewals: Counter[str] = field(default_factory=Counter)  # by widget
     written: dict[str, str] = field(default_factory=dict)
 
 
@@ -83,14 +86,20 @@ TEXT = Setting[str]("text", str)
 
 def tie(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Keywords for a widget that shows `value`, and passes each change to `store`."""
-    key = f"widget-{name}"
+    state = _state()
+    # In a closed popover, a widget misses a value that we send it, and later reports its old one
+    # as a change. So a value that changed by any other way gets a new widget.
+    key = f"widget-{name}-{state.renewals[name]}"
+    if st.session_state.get(key, value) != value:
+        state.renewals[name] += 1
+        key = f"widget-{name}-{state.renewals[name]}"
 
     def changed() -> None:
-        _state().just_changed = key
+        state.just_changed = key
         store(st.session_state[key])
 
     # Sending a widget its own value back would undo whatever has been typed since.
-    if _state().just_changed != key or st.session_state.get(key) != value:
+    if state.just_changed != key or key not in st.session_state:
         st.session_state[key] = value
     return {"key": key, "on_change": changed}
 
@@ -106,6 +115,8 @@ def read_address(page: str) -> None:
     if page != state.page:
         state.unread |= address
         state.nonsense.clear()
+        if not re.fullmatch("[0-9]{1,9}", st.query_params.get(_PLAYERS_OWN, "0")):
+            state.nonsense.append(_PLAYERS_OWN)
     elif address != state.written:  # the Back button
         for name in state.written.keys() - address.keys():
             state.values.pop(name, None)
@@ -115,8 +126,13 @@ def read_address(page: str) -> None:
 
 
 def report_nonsense() -> None:
-    for name in _state().nonsense:
-        problem(f"The link's “{name}” makes no sense here, so it was left out.")
+    if names := [f"“{name}”" for name in _state().nonsense]:
+        *others, last = names
+        if others:
+            listed = f"{', '.join(others)} and {last}"
+            problem(f"The link's {listed} make no sense here, so they were left out.")
+        else:
+            problem(f"The link's {last} makes no sense here, so it was left out.")
 
 
 def write_address() -> None:

@@ -7,7 +7,7 @@ from importlib import import_module
 import streamlit as st
 
 from tokenviz.app import settings
-from tokenviz.app.drawing import app_static, problem
+from tokenviz.app.drawing import app_static, component, problem
 from tokenviz.errors import TokenvizError
 
 # By module name, which is also the page's address. The first is the front page.
@@ -34,6 +34,7 @@ def main() -> None:
     pages = {name: _page(name) for name in PAGES}
     current = st.navigation(list(pages.values()), position="top")
     st.html(f"<style>{app_static('app.css')}</style>")
+    component("shell", "shell.js", "")(key="shell")
     current.run()
 
 

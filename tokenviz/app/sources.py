@@ -18,11 +18,13 @@ MIXES: dict[str, tuple[str, Mapping[str, float], Mapping[str, Any]]] = {
     "heavy": ("Language tax: English-heavy mix", demos.ENGLISH_HEAVY, {}),
     "parity": ("Its cure: parity-aware BPE", demos.EQUAL, {"parity": True}),
 }
+# The list shows about seven at once, so the reader's own text and the mixes come early.
 TITLES = {
-    **{key: example.title for key, example in EXAMPLES.items()},
-    **{key: mix[0] for key, mix in MIXES.items()},
+    "fable": EXAMPLES["fable"].title,
     "text": "Paste your own text",
     "files": "Upload your own files",
+    **{key: mix[0] for key, mix in MIXES.items()},
+    **{key: example.title for key, example in EXAMPLES.items()},
     "run": "Upload a saved run",
 }
 
@@ -66,7 +68,7 @@ def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> Source:
         "wordpiece": {"merges": demos.MERGES},
         "unigram": {"vocab_size": 257 + len(set(text)) + demos.MERGES},
     }
-    shares = ", ".join(f"{name} {share:.0%}" for name, share in mix.shares.items())
+    shares = ", ".join(f"{name} {share:.1%}" for name, share in mix.shares.items())
     description = f"Shares of the mix: {shares}. Every fourth article is held out. {udhr.CREDIT}"
     held_out = [udhr.split_articles(language)[1] for language in weights]
     shortest = min(range(len(held_out[0])), key=lambda at: len(held_out[0][at]))

@@ -37,7 +37,8 @@ class OptionForm:
         else:
             name, label, about = "merges", "Merges", "Each merge adds one token to the vocabulary."
         sizes = sorted({*_SIZES, getattr(self._options, name)})
-        st.select_slider(label, sizes, format_func="{:,}".format, help=about, **self._tie(name))
+        tied = self._tie(name)
+        st.select_slider(label, sizes, format_func="{:,}".format, help=about, width=230, **tied)
 
     def rest(self) -> None:
         left, right = st.columns(2, gap="medium")
@@ -145,8 +146,9 @@ class OptionForm:
         st.segmented_control(
             label,
             get_args(values),
-            format_func=lambda value: value.replace("_", " ").replace("chars", "characters"),
+            format_func=_spelled_out,
             required=True,
+            size="large",
             help=about,
             **self._tie(name),
         )
@@ -161,3 +163,7 @@ class OptionForm:
 
         value = asdict(self._options)[name] if shown is None else shown
         return tie(f"{self._recipe.prefix}option-{name}", value, store)
+
+
+def _spelled_out(value: str) -> str:
+    return "Characters" if value == "chars" else value.replace("_", " ").capitalize()

@@ -8,7 +8,7 @@ from tokenviz.analysis.baselines import Baseline, baseline
 from tokenviz.analysis.reading import Reading, read
 from tokenviz.app import picker
 from tokenviz.app.ask_why import ask_why
-from tokenviz.app.drawing import draw, question
+from tokenviz.app.drawing import draw, note, question
 from tokenviz.app.picker import Picked
 from tokenviz.app.settings import Setting
 from tokenviz.app.text_box import text_box
@@ -35,6 +35,9 @@ def render() -> None:
     with left:
         text = text_box("Your text", _DEFAULT_TEXT, rows=4)
     view, readings = _controls(picked, text)
+    if not any(reading.count or reading.text for reading in readings):
+        note("Type or paste some text to see its tokens.")
+        return
 
     if view == "aligned":
         picture = aligned_html(readings)
@@ -73,7 +76,7 @@ def _controls(picked: list[Picked], text: str) -> tuple[str, list[Reading]]:
             **ADD_SPECIAL.widget(False),
         )
         match = st.toggle(
-            "Match typed ones",
+            "Match typed special tokens",
             help="On, a typed <|endoftext|> is that special token. Off, it is ordinary text.",
             **MATCH_SPECIAL.widget(True),
         )

@@ -10,7 +10,7 @@ import streamlit as st
 
 from tokenviz.app import picker, train_inputs, waiting
 from tokenviz.app.ask_why import ask_why
-from tokenviz.app.drawing import note, problem
+from tokenviz.app.drawing import note, problem, question
 from tokenviz.app.player import play
 from tokenviz.app.recipe import MAIN, SECOND, Recipe, Trained
 from tokenviz.app.settings import TEXT, Setting, tie
@@ -36,6 +36,7 @@ _INPUTS = {
 
 
 def render() -> None:
+    question("How is a tokenizer learned?", unseen=True)  # the player needs the room
     compare = COMPARE.get(False)
     tools = _controls(MAIN)
     if compare:
@@ -45,14 +46,16 @@ def render() -> None:
     with st.container():  # progress and errors come and go here, so that the player stays put
         trained = MAIN.trained()
         beside = SECOND.trained() if compare else None
+        if trained and MAIN.awaits_input:
+            note("This is the last run. Yours will take its place.")
     if trained is None:
         return
 
     sample = trained.sample
     with tools:
-        with st.popover("Sample", help="The text that is coloured as the training replays."):
-            with suppress(TokenvizError):  # a text past the limit: the player says so, below
-                text_box("Text to colour", sample or "", rows=6)
+        with st.popover("Sample"), st.container(width=480):
+            with suppress(TokenvizError):  # even a text past the limit has a beginning to draw
+                text_box("Text to colour as the training replays", sample or "", rows=6)
             st.button("Use the corpus's own sample", on_click=TEXT.clear)
         sample = TEXT.get("")[:2000] or sample  # more than the player draws
         with st.popover("Save"):
@@ -100,8 +103,7 @@ def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
             )
         if source:
             form = _form(recipe, source)
-            with st.container(key=f"{recipe.prefix}size"):
-                form.size()
+            form.size()
             with st.popover("Options"), st.container(width=640):
                 form.rest()
         if recipe.corpus_key in MIXES:
@@ -119,8 +121,12 @@ def _source(recipe: Recipe) -> Source | None:
 def _form(recipe: Recipe, source: Source) -> OptionForm:
     """Options that clash are still shown, so that the reader can change one of them."""
     algorithm, wanted = recipe.algorithm_name, recipe.options(source)
+    with suppress(TokenvizError):
+        return OptionForm(recipe, resolve(algorithm, wanted))
     shown = asdict(resolve(algorithm, source.options[algorithm]))
     for name, value in wanted.items():
+        if value is None:
+            continue
         for partner in ({}, {"base": "chars"}):
             with suppress(TokenvizError):
                 shown[name] = getattr(resolve(algorithm, {**partner, name: value}), name)

@@ -112,6 +112,7 @@ def _choose_corpus() -> None:
             ALGORITHMS,
             format_func=ALGORITHMS.__getitem__,
             required=True,
+            size="large",
             **tie("size-algorithm", MAIN.algorithm_name, partial(store, MAIN.algorithm)),
         )
 

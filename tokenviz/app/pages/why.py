@@ -53,6 +53,8 @@ def render() -> None:
         _VIEWS,
         format_func=lambda name: _VIEWS[name][0],
         required=True,
+        size="large",
+        wrap=True,
         label_visibility="collapsed",
         **SHOW.widget("split"),
     )

@@ -1,0 +1,57 @@
+"""What every page shares: the history, the address and the theme."""
+
+import pytest
+
+from tests.browser.app import settle, visit
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=30_000)
+
+
+def go(page, name):
+    page.get_by_role("link", name=name).click()
+    settle(page)
+
+
+def back(page):
+    page.go_back()
+    settle(page)
+
+
+def test_back_undoes_one_action_and_keeps_the_tokenizers(page, offline_app):
+    visit(page, f"{offline_app}/?algorithm=unigram&text=the lamp")
+    go(page, "Tokenize")
+    names = page.locator(".tv-names span")
+    expect(names).to_have_count(3)
+    page.locator('[data-owner="1"] .tv-chip').last.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Why")
+    settle(page)
+
+    back(page)
+    expect(page.get_by_label("Your text")).to_have_value("the lamp")
+    expect(names).to_have_count(3)
+    back(page)
+    expect(page.get_by_role("radio", name="Unigram")).to_be_checked()
+
+
+def test_the_step_stays_in_the_address_after_a_visit_elsewhere(page, app):
+    visit(page, app)
+    page.get_by_role("radio", name="Unigram").click()
+    settle(page)
+    go(page, "Tokenize")
+    go(page, "Train")
+    page.get_by_role("slider", name="Training step").fill("4")
+    page.wait_for_url("**step=4")
+    changes = []
+    page.on("framenavigated", lambda frame: changes.append(frame.url))
+    page.wait_for_timeout(1200)
+    assert changes == []
+
+
+def test_the_dark_theme_reaches_into_popovers(new_page, app, axe):
+    page = new_page(color_scheme="dark")
+    visit(page, f"{app}/?corpus=text&pasted=a cat")
+    page.get_by_role("button", name="Save").click()
+    note = page.get_by_text("The run and the page hold")
+    expect(note).to_have_css("color", "rgb(174, 177, 186)")
+    assert axe(page, '[data-testid="stBaseButton-primary"]') == []
