@@ -51,11 +51,15 @@ def aligned_html(readings: Sequence[Reading]) -> str:
         f'<div class="tv-names">{names}</div>{"".join(map(_block_html, band))}</div>'
         for band in bands
     )
-    differing = sum(not block.agrees for block in blocks)
-    note = f"Shaded: the {differing:,} of {len(blocks):,} stretches that they cut differently."
+    notes = []
+    if differing := sum(not block.agrees for block in blocks):
+        places = "the one place" if differing == 1 else f"the {differing:,} places"
+        notes.append(f"Outlined: {places} where they cut differently.")
+    elif len(readings) > 1:
+        notes.append("They cut all of this in the same places.")
     if reach < len(text):
-        note += f" Drawn: the first {reach:,} of {len(text):,} characters."
-    return f'{drawn}<p class="tv-note">{note}</p>'
+        notes.append(f"Drawn: the first {reach:,} of {len(text):,} characters.")
+    return f'{drawn}<p class="tv-note">{" ".join(notes)}</p>'
 
 
 def _cells(reading: Reading, reach: int) -> list[_Cell]:

@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from html import escape
 
 from tokenviz.analysis.reading import Reading
+from tokenviz.explain.prose import counted
 from tokenviz.views.glossary import term
 from tokenviz.views.palette import colour_slots
-from tokenviz.views.tokens import chip, label_html, partial_note, reading_html, token_attributes
+from tokenviz.views.tokens import (
+    chip,
+    counts_note,
+    label_html,
+    partial_note,
+    reading_html,
+    token_attributes,
+)
 
 STYLES = ("readings.css",)
 _MOST = 600  # tokens drawn for each tokenizer
@@ -32,12 +40,12 @@ def summary_html(readings: Sequence[Reading]) -> str:
 
 def sentence_html(readings: Sequence[Reading]) -> str:
     text = readings[0].text
-    size = f"{_counted(len(text), 'character')} ({_counted(len(text.encode()), 'byte')})"
+    size = f"{counted(len(text), 'character')} ({counted(len(text.encode()), 'byte')})"
     verb = "becomes" if len(text) == 1 else "become"
     # Losing text is an easy way to need few tokens, so those that do aren't ranked.
     whole = [r for r in readings if not r.unknown and not r.dropped] or readings[:1]
     fewest, most = min(whole, key=lambda r: r.count), max(whole, key=lambda r: r.count)
-    result = f"<b>{_counted(fewest.count, 'token')}</b> with {escape(fewest.name)}"
+    result = f"<b>{counted(fewest.count, 'token')}</b> with {escape(fewest.name)}"
     if most.count > fewest.count:
         result += f", and <b>{most.count:,}</b> with {escape(most.name)}"
     return f'<p class="tv-sentence">{size} {verb} {result}.</p>'
@@ -58,7 +66,8 @@ def panels_html(readings: Sequence[Reading], *, chips: bool) -> str:
             f'<section class="tv-panel" data-owner="{owner}"><h2 class="tv-heading">'
             f"{escape(reading.name)}</h2>{body}{partial_note(len(tokens), reading.count)}</section>"
         )
-    return f'<div class="tv-readings">{"".join(panels)}</div>'
+    drawn = "".join(panels)
+    return f'<div class="tv-readings">{drawn}</div>{counts_note(drawn)}'
 
 
 def _reach(reading: Reading) -> int:
@@ -101,13 +110,9 @@ def _round_trip(reading: Reading) -> str:
     differences = (i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
     at = max(next(differences, min(len(before), len(after))) - 3, 0)
     was, now = (label_html(text[at : at + 12]) or "nothing" for text in (before, after))
-    lost = f"{_counted(reading.unknown, 'unknown token')}; " if reading.unknown else ""
+    lost = f"{counted(reading.unknown, 'unknown token')}; " if reading.unknown else ""
     lost += "text dropped; " if reading.dropped else ""
     return (
         f'<span class="tv-bad">✗ {lost}changed:</span> '
         f'<span class="tv-label">{was}</span> → <span class="tv-label">{now}</span>'
     )
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

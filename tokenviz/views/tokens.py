@@ -16,6 +16,8 @@ MOST_DRAWN = 3000  # tokens
 
 _GRAPHEME = regex.compile(r"\X")
 _INVISIBLE = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]+")
+_NARROW_AND_UNJOINED = regex.compile(r"[\p{Thai}\p{Lao}\p{Cyrillic}\p{Greek}]")
+_COUNT = '<sup class="tv-count"'
 _SPECIAL_KINDS = {Kind.SPECIAL: "tv-special", Kind.UNKNOWN: "tv-unknown"}
 
 
@@ -86,9 +88,15 @@ def reading_html(
             if body := _visible(line) + mark + "".join(inserted):
                 lines[-1].append(f"{opening}{body}</span>")
         if len(members) > 1:
-            lines[-1].append(f'<sup class="tv-count" data-n="{len(members)}"></sup>')
-    blocks = "".join(f'<div class="tv-line" dir="auto">{"".join(line)}</div>' for line in lines)
+            lines[-1].append(f'{_COUNT} data-n="{len(members)}"></sup>')
+    blocks = "".join(_line_html("".join(line)) for line in lines)
     return f'<div class="tv-reading">{blocks}</div>{partial_note(len(shown), len(tokens))}'
+
+
+def counts_note(html: str) -> str:
+    """The key to the small numbers, if this HTML has any."""
+    key = "A small number counts the tokens inside what reads as one character."
+    return f'<p class="tv-note">{key}</p>' if _COUNT in html else ""
 
 
 def encoding_html(encoding: Encoding) -> str:
@@ -133,6 +141,12 @@ def token_attributes(tokens: Sequence[Token], members: range) -> str:
     tip = "\n".join(describe(tokens[i]) for i in members[:12])
     span = f"{tokens[members[0]].start} {tokens[members[-1]].end}"
     return f' data-tokens="{members[0]} {members[-1]}" data-span="{span}" title="{escape(tip)}"'
+
+
+def _line_html(body: str) -> str:
+    """Letters that don't join can stand apart, so that their counts don't run together."""
+    roomy = " tv-roomy" if _COUNT in body and _NARROW_AND_UNJOINED.search(body) else ""
+    return f'<div class="tv-line{roomy}" dir="auto">{body}</div>'
 
 
 def _colour(piece: Piece, slot: int) -> str:

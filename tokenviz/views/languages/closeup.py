@@ -7,10 +7,9 @@ from tokenviz.analysis.languages import Comparison, Measure
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.views.glossary import term
 from tokenviz.views.languages import wording
-from tokenviz.views.tokens import reading_html
+from tokenviz.views.tokens import counts_note, reading_html
 
 _WORTH_SAYING = 0.01  # of the characters lost
-_KEY = '<p class="tv-note">A small number counts the tokens inside what reads as one character.</p>'
 
 
 def factors_html(comparison: Comparison, measure: Measure) -> str:
@@ -77,5 +76,5 @@ def passages_html(comparison: Comparison, tokenizer: Tokenizer, language: str, p
             f'<section class="tv-panel" data-group><h2 class="tv-heading">'
             f"<bdi>{escape(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
         )
-    has_counts = any('<sup class="tv-count"' in panel for panel in panels)
-    return f'<div class="tv-passages">{"".join(panels)}</div>{_KEY * has_counts}'
+    drawn = "".join(panels)
+    return f'<div class="tv-passages">{drawn}</div>{counts_note(drawn)}'

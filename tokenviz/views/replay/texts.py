@@ -89,7 +89,7 @@ class Sample:
         whole = default_sample(run) if text is None else text
         check_text(whole, "The sample")
         self._text = whole[:_LONGEST_SAMPLE].encode()[:_LONGEST_SAMPLE].decode(errors="ignore")
-        part = f"Drawn: the first {len(self._text):,} of {len(whole):,} characters."
+        part = f"Drawn: only the first {len(self._text):,} characters."
         self._note = "" if self._text == whole else part
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
         *_, stage = build_pipeline(run.options).stages(self._text)

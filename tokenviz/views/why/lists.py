@@ -57,10 +57,9 @@ def history_html(origin: Origin, evidence: Evidence, link: StepLink = str) -> st
         f'<span class="tv-aside">{sentence_html(cause, link)}</span></li>'
         for step, pieces, cause in moments
     )
-    changes = counted(len(moments) - 1, "time")
-    summary = say(
-        "Over {} of training, its split changed {}.", counted(origin.step, "step"), changes
-    )
+    changes = len(moments) - 1
+    changed = {0: "never changed", 1: "changed once"}.get(changes, f"changed {changes:,} times")
+    summary = say("Over {} of training, its split {}.", counted(origin.step, "step"), changed)
     afterword = notes_html(history.trainer_disagrees(origin, evidence))
     return f'{headline_html(summary)}<ol class="tv-rows tv-history">{rows}</ol>{afterword}'
 

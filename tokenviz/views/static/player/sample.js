@@ -4,8 +4,8 @@ import { marked } from "./writer.js";
 /** @import {Cell, Chip, Remote} from "./types.js" */
 /** @import {Writer} from "./writer.js" */
 
-// Latin, Greek and Cyrillic letters can stand apart, which makes narrow tokens easier to see.
-const UNJOINED = /^[\s -\u052f\u2010-\u2027]*$/;
+// Latin, Greek, Cyrillic, Thai, Chinese and Japanese can stand apart, so narrow tokens show.
+const UNJOINED = /^[\s -\u052f\p{Script=Thai}\u2010-\u2027\u3000-\u9fff\uff00-\uffef]*$/u;
 const OPENS_A_WORD = /^ .{0,20}$/;
 const TYPE_SIZES = [2.6, 2.3, 2.05, 1.85, 1.65, 1.5, 1.35, 1.2, 1.1, 1];
 

@@ -45,6 +45,11 @@ export function singleStage(replay, remote) {
   const predict = toggle("Predict the next step", (on) => {
     remote.pause();
     setPredicting(on);
+    // An EM pass, or the end, leaves nothing to predict, so go to a step that does.
+    if (on && !nextQuestion()) {
+      const asking = frames.flatMap((frame, at) => (at && boards[frame.board].question ? at : []));
+      if (asking.length) remote.seek((asking.find((at) => at > step) ?? asking[0]) - 1);
+    }
   });
 
   const nextQuestion = () => predicting && step < last && boards[frames[step + 1].board].question;
