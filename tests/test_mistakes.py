@@ -37,6 +37,11 @@ def test_a_wrong_type_is_named(name, wrong):
         CALLS[name](wrong)
 
 
+def test_word_counts_are_not_read_as_a_languages_passages():
+    with pytest.raises(tv.TokenvizError, match="must be a str, not dict"):
+        tv.LanguageMix({"eng": {"cat": 3}})
+
+
 def test_tokens_added_as_a_set_get_ids_that_no_hash_seed_changes():
     added = TOKENIZER.add_tokens({f"word{letter}" for letter in "hgfedcba"})
     assert added.decode(range(TOKENIZER.vocab_size, added.vocab_size))[4::5] == "abcdefgh"

@@ -122,6 +122,12 @@ def test_what_cannot_be_exact_is_refused(make, reason, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_special_token_is_not_taken_for_a_continuation():
+    tokenizer = tv.train("ab", "wordpiece", merges=0, special_tokens=["##a"]).tokenizer
+    theirs = tokenizers.Tokenizer.from_buffer(to_json(tokenizer))
+    assert theirs.encode("ab aa ##a").ids == tokenizer.encode("ab aa ##a").ids
+
+
 @pytest.mark.parametrize("options", [{}, {"end_of_word": True, "pre_tokenizer": "whitespace"}])
 def test_edits_by_hand_take_effect(options):
     tokenizer = tv.train("ab ab ab bc bc", "bpe", merges=4, **options).tokenizer

@@ -1,13 +1,12 @@
 """A corpus of several languages, and how much each one counts."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
 from tokenviz.errors import InputError
-from tokenviz.text.files import check_text, checked_texts
+from tokenviz.text.files import check_text
 
 Texts = Mapping[str, str | Sequence[str]]
 
@@ -86,12 +85,15 @@ def joined(texts: Texts | None) -> dict[str, str]:
     result = {}
     for name, text in (texts or {}).items():
         check_text(name, "A language's name")
-        result[name] = "\n".join(checked_texts(text, f"The text for {name!r}"))
+        parts = list(text) if isinstance(text, Sequence) and not isinstance(text, str) else [text]
+        for part in parts:
+            check_text(part, f"The text for {name!r}")
+        result[name] = "\n".join(parts)
     return result
 
 
 def _own(value: object) -> object:
-    return list(value) if isinstance(value, Iterator) else copy(value)
+    return list(value) if isinstance(value, list) else value
 
 
 def _is_finite(number: object) -> bool:

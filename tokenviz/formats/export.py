@@ -131,7 +131,9 @@ def _prefix(tokenizer: Tokenizer) -> str:
     for typed, token_id in model.lookalikes.items():  # a loaded file keeps its own prefix
         if model.pieces[token_id].kind is Kind.CONTINUATION:
             return typed.removesuffix(model.pieces[token_id].data).decode()
-    if PUNCTUATION in cutters or Metaspace() in cutters:
+    others = (piece.data for piece in model.pieces if piece.kind is not Kind.CONTINUATION)
+    is_taken = any(data.startswith(b"##") for data in others)  # by a special token
+    if not is_taken and (PUNCTUATION in cutters or Metaspace() in cutters):
         return "##"
     return _first_unused(_OTHER_PREFIXES, tokenizer)
 
