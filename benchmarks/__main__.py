@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from benchmarks import app, engine, languages, player
+from benchmarks import app, engine, languages, player, tour
 
 
 def _player() -> None:
@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "languages": languages.time_chart,
     "launch": app.launch,
     "pages": app.pages,
+    "tour": tour.report,
     "classroom": app.classroom,
     "memory": app.memory,
 }

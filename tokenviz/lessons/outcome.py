@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
-from tokenviz.lessons.pictures import styled
+from tokenviz.views.assets import fragment
 
 _HEADINGS = {"passed": "✓ Right.", "failed": "✗ Not yet.", "untouched": "Your turn."}
 _DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
@@ -34,7 +34,7 @@ class Outcome:
         body = f"<div><b>{_HEADINGS[self.status]}</b> {escape(self.message)}</div>"
         body += f'<div class="tv-outcome-facts">{facts}</div>' if facts else ""
         body += f"<div>{escape(self.hint)}</div>" if self.hint else ""
-        return styled(
+        return fragment(
             f'<div class="tv-panel tv-outcome tv-outcome-{self.status}">{body}</div>', "lessons.css"
         )
 

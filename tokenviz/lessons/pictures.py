@@ -27,11 +27,6 @@ class Picture:
         return self.text
 
 
-def styled(html: str, *styles: str) -> str:
-    """With its styles, and out of MathJax's reach: a reader's dollar signs aren't formulas."""
-    return fragment(f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>', *styles)
-
-
 def replay(run: Run, sample: str | None = None, step: int | None = None) -> Picture:
     """The player, colouring `sample` and open at `step`."""
     return Picture(replay_fragment(run, sample, step), repr(run))
@@ -65,7 +60,7 @@ def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool =
             )
             lines.append(f"{tokenizer.name}: {' '.join(encoding.labels)}")
     grid = f'<div class="tv-splits-grid">{"".join(rows)}</div>'
-    return Picture(styled(grid, "lessons.css"), "\n".join(lines))
+    return Picture(fragment(grid, "lessons.css"), "\n".join(lines))
 
 
 def random_splits(
@@ -74,4 +69,4 @@ def random_splits(
     """How often each split comes up: with `dropout` for BPE, or with `alpha` for Unigram."""
     counts = split_frequencies(tokenizer, word, dropout=dropout, alpha=alpha)
     lines = (f"{c.times} {' '.join(p.label for p in c.pieces)}" for c in counts[:_MOST_SPLITS])
-    return Picture(styled(why.frequencies_html(counts), *why.STYLES), "\n".join(lines))
+    return Picture(fragment(why.frequencies_html(counts), *why.STYLES), "\n".join(lines))

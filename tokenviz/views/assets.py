@@ -15,7 +15,8 @@ def static(*names: str) -> str:
 
 def fragment(body: str, *styles: str) -> str:
     """HTML that carries its own styles, for a notebook."""
-    return f'<style>{static("theme.css", *styles)}</style><div class="tv">{body}</div>'
+    classes = "tv tex2jax_ignore mathjax_ignore"  # a reader's dollar signs aren't formulas
+    return f'<style>{static("theme.css", *styles)}</style><div class="{classes}">{body}</div>'
 
 
 def page(title: str, content: str) -> str:
