@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 def data_dir():
     folder = os.environ.get("TOKENVIZ_DATA")
     if not folder or not Path(folder).is_dir():
-        pytest.skip("TOKENVIZ_DATA doesn't name the reference data folder (see docs/development.md)")
+        pytest.skip("TOKENVIZ_DATA doesn't name the reference data (see docs/development.md)")
     return Path(folder)
 
 

@@ -15,8 +15,12 @@ def static(*names: str) -> str:
 
 def fragment(body: str, *styles: str) -> str:
     """HTML that carries its own styles, for a notebook."""
-    classes = "tv tex2jax_ignore mathjax_ignore"  # a reader's dollar signs aren't formulas
-    return f'<style>{static("theme.css", *styles)}</style><div class="{classes}">{body}</div>'
+    return f"<style>{static('theme.css', *styles)}</style>{themed(body)}"
+
+
+def themed(body: str) -> str:
+    """Inside the theme, and out of MathJax's reach: a reader's dollar signs aren't formulas."""
+    return f'<div class="tv tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def page(title: str, content: str) -> str:

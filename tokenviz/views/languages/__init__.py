@@ -8,7 +8,7 @@ import pandas as pd
 
 from tokenviz.analysis.languages import Comparison
 from tokenviz.views import chart_still, charts
-from tokenviz.views.assets import fragment
+from tokenviz.views.assets import fragment, themed
 from tokenviz.views.languages import wording
 from tokenviz.views.languages.closeup import factors_html, passages_html
 from tokenviz.views.languages.figures import figure
@@ -61,7 +61,7 @@ def show(comparison: Comparison | pd.DataFrame) -> None:
         "text/html": fragment(sentence_html(comparison), *STYLES),
         "text/plain": repr(comparison.to_frame()),
     }
-    closing = {"text/html": f'<div class="tv">{_details(comparison)}</div>'}
+    closing = {"text/html": themed(_details(comparison))}
     display(opening, charts.notebook_forms(figure(comparison)), closing, raw=True)  # type: ignore[no-untyped-call]
 
 
