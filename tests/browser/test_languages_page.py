@@ -107,7 +107,7 @@ def test_a_long_upload_is_counted_whole_as_a_job(app, page):
     ("address", "said"),
     [
         ("&corpus=raw", "Measured on 7 held-out articles only"),
-        ("&reference=nonsense&price=-1&article=99", "makes no sense here"),
+        ("&reference=nonsense&price=-1&article=99", "make no sense here"),
     ],
 )
 def test_it_says_what_it_left_out_and_fits_a_phone(app, new_page, address, said):

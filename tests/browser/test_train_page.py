@@ -196,6 +196,13 @@ def test_two_tie_rules_side_by_side(page, app):
     lanes = page.locator(".tvp-lane")
     expect(lanes.nth(0)).to_contain_text("a + b → ab")
     expect(lanes.nth(1)).to_contain_text("aa + a → aaa")
+    expect(lanes.nth(1)).to_contain_text("BPE (tie break: first seen)")
+
+
+def test_a_second_corpus_is_trained_by_the_same_algorithm(page, app):
+    visit(page, f"{app}/?compare=true&b_corpus=text&b_pasted=a cat")
+    expect(page.locator(".tvp-lane").nth(0)).to_contain_text("BPE on “A short story”")
+    expect(page.locator(".tvp-lane").nth(1)).to_contain_text("BPE on your pasted text")
 
 
 def test_the_language_bars_move_with_the_engine(page, app):

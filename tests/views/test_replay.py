@@ -201,7 +201,7 @@ def test_a_large_unigram_run_says_what_it_leaves_out(novels):
 
 def test_a_long_sample_is_cut_and_says_so():
     run, _ = example("hug", "bpe")
-    assert "of 4,000 characters" in sent(run, "hug " * 1000)["sample"]["note"]
+    assert "only the first 1,000 characters" in sent(run, "hug " * 1000)["sample"]["note"]
     assert sent(run)["sample"]["note"] == ""
 
 

@@ -54,8 +54,12 @@ class Recipe:
 
     @property
     def algorithm_name(self) -> str:
-        other = "wordpiece" if self.prefix and MAIN.algorithm_name == "bpe" else "bpe"
-        return self.algorithm.get(other)
+        """A second run differs in one thing at first: its corpus, or else its algorithm."""
+        if not self.prefix:
+            return self.algorithm.get("bpe")
+        first = MAIN.algorithm_name
+        other = "wordpiece" if first == "bpe" else "bpe"
+        return self.algorithm.get(other if self.corpus_key == MAIN.corpus_key else first)
 
     @property
     def upload(self) -> Any:

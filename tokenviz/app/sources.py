@@ -27,6 +27,7 @@ TITLES = {
     **{key: example.title for key, example in EXAMPLES.items()},
     "run": "Upload a saved run",
 }
+OWN_TITLES = {"text": "Your pasted text", "files": "Your files", "run": "Your saved run"}
 
 
 @dataclass(frozen=True)

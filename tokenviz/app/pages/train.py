@@ -14,7 +14,7 @@ from tokenviz.app.drawing import note, problem, question
 from tokenviz.app.player import play
 from tokenviz.app.recipe import MAIN, SECOND, Recipe, Trained
 from tokenviz.app.settings import TEXT, Setting, tie
-from tokenviz.app.sources import MIXES, TITLES, Source
+from tokenviz.app.sources import MIXES, OWN_TITLES, TITLES, Source
 from tokenviz.app.text_box import text_box
 from tokenviz.app.train_options import OptionForm
 from tokenviz.errors import TokenvizError
@@ -144,15 +144,25 @@ def _names(first: Trained, second: Trained) -> tuple[str, str]:
     differing = [name for name in ours if ours[name] != theirs[name]]
 
     def name(recipe: Recipe, options: dict[str, object]) -> str:
-        parts = [ALGORITHMS[str(options["algorithm"])]]
+        algorithm, corpus = ALGORITHMS[str(options["algorithm"])], recipe.corpus_key
         if MAIN.corpus_key != SECOND.corpus_key:
-            parts.append(TITLES[recipe.corpus_key])
-        elif "algorithm" not in differing:
-            parts += [f"{option.replace('_', ' ')} {options[option]}" for option in differing[:2]]
-        return ", ".join(parts)
+            own = OWN_TITLES.get(corpus, "").lower()
+            return f"{algorithm} on {own or f'“{TITLES[corpus]}”'}"
+        if not differing or "algorithm" in differing:
+            return algorithm
+        apart = ", ".join(f"{option}: {_worded(options[option])}" for option in differing[:2])
+        return f"{algorithm} ({apart.replace('_', ' ')})"
 
     one, other = name(MAIN, ours), name(SECOND, theirs)
     return (one, other) if one != other else (f"First {one}", f"Second {other}")
+
+
+def _worded(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return " ".join(value) or "none"
+    return "none" if value is None else str(value)
 
 
 def _downloads(trained: Trained, sample: str | None) -> None:

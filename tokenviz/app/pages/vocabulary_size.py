@@ -21,7 +21,7 @@ from tokenviz.app.pages.vocabulary_study import (
 )
 from tokenviz.app.recipe import MAIN
 from tokenviz.app.settings import Setting, tie
-from tokenviz.app.sources import MIXES, TITLES
+from tokenviz.app.sources import MIXES, OWN_TITLES, TITLES
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.errors import TokenvizError
 from tokenviz.views.vocabulary import STYLES
@@ -96,12 +96,11 @@ def _choose_corpus() -> None:
         SIZE.clear()
         UNIT.clear()
 
-    own = {"text": "Your pasted text", "files": "Your files", "run": "Your saved run"}
     given = [MAIN.corpus_key, *(["text"] if MAIN.pasted.get("") else [])]
     st.selectbox(
         "Corpus",
         list(dict.fromkeys([*EXAMPLES, *MIXES, *given])),
-        format_func=(TITLES | own).__getitem__,
+        format_func=(TITLES | OWN_TITLES).__getitem__,
         width=250,
         help="The same as on Train, where you can paste or upload your own.",
         **tie("size-corpus", MAIN.corpus_key, partial(store, MAIN.corpus)),
