@@ -1,6 +1,7 @@
 """Training, loading and encoding, beside the libraries that do the same work."""
 
 import multiprocessing
+import os
 import re
 import time
 from collections.abc import Callable
@@ -80,6 +81,8 @@ def _report(work: Work, rounds: int = _ROUNDS) -> Cost:
 
 
 def _measure(work: Work, library: str) -> Cost:
+    # One thread each: sharing work between threads would add to the peers' CPU time.
+    os.environ.update(RAYON_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     call = work.prepare(library, *work.arguments)
     cpu, wall = time.process_time(), time.perf_counter()
     call()

@@ -193,6 +193,7 @@ def test_one_huge_unknown_token_is_explained():
 def test_a_rival_split_differs_only_within_its_stretch():
     assert rival_split(subject("gpt2"), "so unhappiness", (2, 14)) == ["so", " unhappiness"]
     assert rival_split(subject("gpt2"), "unhappiness", (0, 11)) == ["un", "happiness"]
+    assert rival_split(tv.train("z").tokenizer, "undo", (0, 4)) == ["un", "do"]
     assert rival_split(subject("gpt2"), "so long", (2, 7)) == ["so", " lo", "ng"]
 
 

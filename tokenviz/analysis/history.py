@@ -118,9 +118,10 @@ def why_missing(origin: Origin, piece: Piece) -> Sentence:
         opens = run.options.algorithm == "wordpiece" and piece.kind is Kind.PLAIN
         verb = "starts with" if opens else "holds"
         return say("No word of the corpus {} {}, so training never met it.", verb, piece)
+    total = sum(times for _, times in holders)
     occurs = say(
         "It occurs {} in the corpus, in {}",
-        counted(sum(times for _, times in holders), "time"),
+        "once" if total == 1 else counted(total, "time"),
         listed((quote_text(word) for word, _ in holders), most=_MOST_WORDS),
     )
     if run.options.algorithm == "unigram":

@@ -13,6 +13,7 @@ from tokenviz import upward
 from tokenviz.analysis import probes
 from tokenviz.analysis.identity import Identity, Pair, Settings, fingerprint, identity
 from tokenviz.errors import InputError
+from tokenviz.explain.prose import counted
 from tokenviz.text.files import checked_texts
 from tokenviz.text.normalizers import Normalizer
 from tokenviz.text.pre_tokenizers import PreTokenizer
@@ -58,7 +59,7 @@ class Comparison:
         if self.compatible:
             return f"Compatible: all {self.shared_tokens:,} tokens, their ids and every rule agree."
         if self.same_ids < self.shared_tokens:
-            shared = _count(self.shared_tokens, "shared token")
+            shared = counted(self.shared_tokens, "shared token")
             return f"Not compatible: {shared}, {self.same_ids:,} with the same id."
         *others, last = self.differences
         parts = f"{', '.join(others)} and {last}" if others else last
@@ -163,7 +164,7 @@ def _vocabulary(a: Identity, b: Identity) -> str:
 def _only_in_one(a: Iterable[Piece], b: Iterable[Piece], noun: str) -> Iterator[str]:
     for side, ours, theirs in (("A", a, set(b)), ("B", b, set(a))):
         if own := [token for token in ours if token not in theirs]:
-            yield f"Only {side} has {_count(len(own), noun)}: {_some(own)}"
+            yield f"Only {side} has {counted(len(own), noun)}: {_some(own)}"
 
 
 def _ids(a: Identity, b: Identity, renumbered: list[Piece]) -> str:
@@ -171,7 +172,7 @@ def _ids(a: Identity, b: Identity, renumbered: list[Piece]) -> str:
         return ""
     token = next((t for t in renumbered if t.data.strip().isalpha() and t.data[2:]), renumbered[0])
     return (
-        f"Different for {_count(len(renumbered), 'shared token')}: "
+        f"Different for {counted(len(renumbered), 'shared token')}: "
         f"“{token.label}” is {a.ids[token]} in A and {b.ids[token]} in B."
     )
 
@@ -202,7 +203,7 @@ def _scores(a: Identity, b: Identity) -> str:
     if changed := sum(gap > 0 for gap in gaps.values()):
         token = max(gaps, key=gaps.__getitem__)
         return (
-            f"Different for {_count(changed, 'shared token')}, most of all “{token.label}”: "
+            f"Different for {counted(changed, 'shared token')}, most of all “{token.label}”: "
             f"{a.scores[token]} in A and {b.scores[token]} in B."
         )
     return " ".join(_only_in_one(a.scores, b.scores, "scored token"))
@@ -271,10 +272,6 @@ def _shortened(text: str) -> str:
 def _some(tokens: list[Piece]) -> str:
     named = ", ".join(f"“{_shortened(token.label)}”" for token in tokens[:_MOST_NAMED])
     return named + (" and more." if len(tokens) > _MOST_NAMED else ".")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _spelled(encoding: Encoding) -> str:

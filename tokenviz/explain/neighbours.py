@@ -38,7 +38,9 @@ def rival_split(tokenizer: Tokenizer, text: str, within: Span) -> list[str]:
     cuts = {token.start for token in tokenizer.encode(text)} | {0, len(text)}
     inside = sorted(cut for cut in cuts if start < cut < end)
     if inside:
-        cuts.difference_update(inside[1:] or inside)
+        # Keep one cut of several; a single letter makes a poor prefix to ask about.
+        kept = next((cut for cut in inside if len(text[start:cut].strip()) > 1), inside[0])
+        cuts.difference_update([cut for cut in inside if cut != kept] or inside)
     else:
         cuts.add((start + end + 1) // 2)
     return [text[a:b] for a, b in pairwise(sorted(cuts))]

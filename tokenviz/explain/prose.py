@@ -87,9 +87,9 @@ def listed(items: Iterable[Slot], most: int = 4) -> Sentence:
     return say(f"{template} and {{}}" if template else "{}" * len(shown), *shown)
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     """counted(1, "token") == "1 token"; counted(1000, "token") == "1,000 tokens" """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def signed(score: float, digits: int = 2) -> str:

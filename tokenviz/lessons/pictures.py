@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from tokenviz.explain.prose import counted
 from tokenviz.explain.sampling import split_frequencies
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.training.run import Run
@@ -52,7 +53,7 @@ def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool =
             encoding = tokenizer.encode(text)
             headings = [escape(tokenizer.name)] if len(chosen) > 1 or len(texts) == 1 else []
             headings += [label_html(text)] if len(texts) > 1 else []
-            count = f"{len(encoding):,} token{'' if len(encoding) == 1 else 's'}"
+            count = counted(len(encoding), "token")
             rows.append(
                 f'<div class="tv-heading">{": ".join(headings)}</div>'
                 f'<div class="tv-note">{count}</div>'

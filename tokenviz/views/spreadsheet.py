@@ -1,13 +1,15 @@
 """Tables as CSV that a spreadsheet shows, and doesn't run."""
 
 import csv
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:  # the first screen imports this, and shouldn't wait for pandas
+    import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: "pd.DataFrame") -> bytes:
     """Text that would be read as a formula gets a leading apostrophe, as does one that has one.
 
     The byte-order mark is how Excel knows UTF-8.

@@ -4,6 +4,7 @@ import math
 from html import escape
 
 from tokenviz.analysis.languages import Comparison, Measure
+from tokenviz.explain.prose import counted
 from tokenviz.tokenizer import Tokenizer
 from tokenviz.views.glossary import term
 from tokenviz.views.languages import wording
@@ -69,7 +70,7 @@ def passages_html(comparison: Comparison, tokenizer: Tokenizer, language: str, p
     for key in dict.fromkeys((comparison.reference, language)):
         encoding = tokenizer.encode(texts.passages[key][place], match_special_tokens=False)
         body = reading_html(encoding.text, encoding.tokens, dropped=encoding.dropped)
-        counts = f"{len(encoding):,} token{'s' * (len(encoding) != 1)}"
+        counts = counted(len(encoding), "token")
         if lost := encoding.lost_characters:
             counts += f", {lost:,} of {len(encoding.text):,} characters lost"
         panels.append(

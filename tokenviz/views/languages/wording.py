@@ -9,6 +9,7 @@ from tokenviz.analysis.cost import Cost
 from tokenviz.analysis.languages import LOST_SHARE, Comparison, Measure
 from tokenviz.analysis.languages_counts import RESAMPLES
 from tokenviz.corpora import udhr
+from tokenviz.explain.prose import counted
 
 NOTHING = "–"
 GINI = (
@@ -87,7 +88,7 @@ def fit(cost: Cost) -> str:
 def extent(comparison: Comparison) -> str:
     """How much was measured, such as "28 articles"."""
     size = len(comparison.texts.numbers)
-    return f"{size:,} {comparison.texts.unit}{'s' * (size != 1)}"
+    return counted(size, comparison.texts.unit)
 
 
 def headline(comparison: Comparison, language: str | None = None) -> list[str]:

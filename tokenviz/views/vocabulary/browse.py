@@ -6,10 +6,11 @@ from html import escape
 import plotly.graph_objects as go
 
 from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
+from tokenviz.explain.prose import counted
 from tokenviz.views.charts import figure, named_axis
 from tokenviz.views.palette import ACCENT, SERIES
 from tokenviz.views.tokens import chip, label_html
-from tokenviz.views.vocabulary.markup import counted, percent, small_title
+from tokenviz.views.vocabulary.markup import percent, small_title
 
 PAGE = 300  # entries drawn at once
 _MOST_SCRIPTS = 7

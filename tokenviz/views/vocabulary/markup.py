@@ -43,10 +43,6 @@ def short(number: float) -> str:
     return f"{rounded / scale:g}{suffix}"
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def lost_html(measure: Measure) -> str:
     """A sentence if any text is lost, and otherwise nothing."""
     if not measure.lost:
