@@ -12,6 +12,10 @@ from typing import NamedTuple
 from benchmarks import cases
 
 _ROUNDS = 3
+# The Rust trainers use every core, which costs CPU time, so they are also timed on one.
+_ALONE = ", 1 thread"
+_BPE_PEERS = ("tokenizers", "tokenizers" + _ALONE, "rustbpe" + _ALONE)
+_UNIGRAM_PEERS = ("tokenizers", "tokenizers" + _ALONE, "SentencePiece")
 
 
 class Cost(NamedTuple):
@@ -36,10 +40,10 @@ def _training(algorithm: str, text: str, size: int, *peers: str) -> Work:
 
 def compare() -> None:
     for work in (
-        _training("bpe", "1 MB", 4000, "tokenizers", "rustbpe"),
-        _training("bpe", "6.3 MB", 16000, "tokenizers", "rustbpe"),
-        _training("unigram", "1 MB", 4000, "tokenizers", "SentencePiece"),
-        _training("unigram", "6.3 MB", 16000, "tokenizers", "SentencePiece"),
+        _training("bpe", "1 MB", 4000, *_BPE_PEERS),
+        _training("bpe", "6.3 MB", 16000, *_BPE_PEERS),
+        _training("unigram", "1 MB", 4000, *_UNIGRAM_PEERS),
+        _training("unigram", "6.3 MB", 16000, *_UNIGRAM_PEERS),
         Work("GPT-2 ids, 1 MB", cases.encode, ("gpt2",), ("tokenizers", "tiktoken")),
         Work("XLM-R ids, 1 MB", cases.encode, ("xlm-r",), ("tokenizers",)),
         Work("load GPT-2", cases.load, ("gpt2",), ("tokenizers",)),
@@ -73,7 +77,7 @@ def _report(work: Work, rounds: int = _ROUNDS) -> Cost:
             (work.title, "") if library == "tokenviz" else ("", f"{ours.cpu / cpu:.2f} ×")
         )
         print(
-            f"{title:36}{library:14}{cpu:7.2f} s CPU{wall:7.2f} s wall{megabytes:6.0f} MB"
+            f"{title:36}{library:22}{cpu:7.2f} s CPU{wall:7.2f} s wall{megabytes:6.0f} MB"
             + (f"   ours is {ratio}" if ratio else ""),
             flush=True,
         )
@@ -81,9 +85,10 @@ def _report(work: Work, rounds: int = _ROUNDS) -> Cost:
 
 
 def _measure(work: Work, library: str) -> Cost:
-    # One thread each: sharing work between threads would add to the peers' CPU time.
-    os.environ.update(RAYON_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
-    call = work.prepare(library, *work.arguments)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's idle threads would count as our CPU time
+    if library.endswith(_ALONE):
+        os.environ.update(RAYON_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    call = work.prepare(library.removesuffix(_ALONE), *work.arguments)
     cpu, wall = time.process_time(), time.perf_counter()
     call()
     return Cost(time.process_time() - cpu, time.perf_counter() - wall, megabytes("self", "VmHWM"))

@@ -15,11 +15,11 @@ from tokenviz.analysis.size import (
     embedding_parameters,
     relative_attention,
 )
+from tokenviz.explain.prose import counted
 from tokenviz.views.charts import figure, literal
 from tokenviz.views.glossary import term
 from tokenviz.views.palette import ACCENT, MUTED, SERIES
 from tokenviz.views.vocabulary.markup import (
-    counted,
     lost_html,
     percent,
     short,
