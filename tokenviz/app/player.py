@@ -42,6 +42,8 @@ def _data(
     """The same bytes on every rerun, which Streamlit then doesn't send again."""
     if _beside:
         frames = replay.pair_data(_trained.run, _beside.run, sample, names=names)
+    elif _trained.frames and sample == _trained.sample:
+        frames = _trained.frames
     else:
         frames = replay.replay_data(_trained.run, sample)
     return header.encode() + b"\n" + frames

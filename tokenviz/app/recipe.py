@@ -28,6 +28,7 @@ class Trained:
     digest: str
     run: Run
     source: Source | None = None  # None for an uploaded run
+    frames: bytes | None = None  # the player's data for `sample`, if a worker has made it
 
     @property
     def sample(self) -> str | None:
@@ -122,7 +123,7 @@ class Recipe:
         if source is None:
             waiting.forget(slot)
             return self.upload if isinstance(self.upload, Trained) else None
-        return train_in_app(slot, source, self.algorithm_name, self.options(source))
+        return train_in_app(slot, source, self.algorithm_name, self.options(source), self is MAIN)
 
 
 MAIN = Recipe()
@@ -148,7 +149,7 @@ def example_run(key: str, algorithm: str) -> Trained:
 
 
 def train_in_app(
-    slot: str, source: Source, algorithm: str, options: dict[str, Any]
+    slot: str, source: Source, algorithm: str, options: dict[str, Any], for_replay: bool = False
 ) -> Trained | None:
     """Train at once if that is quick, else as a job. None means that progress is being drawn."""
     if options.keys() & {"corpus", "algorithm"}:
@@ -156,13 +157,15 @@ def train_in_app(
     resolved = resolve(algorithm, options)
     digest = digest_of(source.digest, resolved)
     is_slow = resolved.pattern or (resolved.prune == "exact" and source.size > 100)
-    run: Run | None
     if source.size <= _QUICK and not is_slow:
         waiting.forget(slot)
-        run = _train_now(digest, source, algorithm, options)
-    else:
-        arguments = source.corpus, algorithm, options
-        run = waiting.result_of(slot, digest, "Training", tasks.train, *arguments)
+        return Trained(digest, _train_now(digest, source, algorithm, options), source)
+    arguments = source.corpus, algorithm, options
+    if for_replay:
+        work = tasks.train_for_replay
+        made = waiting.result_of(slot, f"{digest}+", "Training", work, *arguments, source.sample)
+        return Trained(digest, made[0], source, made[1]) if made else None
+    run = waiting.result_of(slot, digest, "Training", tasks.train, *arguments)
     return Trained(digest, run, source) if run else None
 
 

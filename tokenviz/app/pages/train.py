@@ -58,8 +58,9 @@ def render() -> None:
                 text_box("Text to colour as the training replays", sample or "", rows=6)
             st.button("Use the corpus's own sample", on_click=TEXT.clear)
         sample = TEXT.get("")[:2000] or sample  # more than the player draws
-        with st.popover("Save"):
-            _downloads(trained, sample)
+        with st.popover("Save", key="save", on_change="rerun") as menu:
+            if menu.open:
+                _downloads(trained, sample)
         st.toggle("Compare", help="Replay a second training beside it.", **COMPARE.widget(False))
 
     names = _names(trained, beside) if beside else None
