@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "languages": languages.time_chart,
     "launch": app.launch,
     "pages": app.pages,
+    "browsing": app.browsing,
     "tour": tour.report,
     "classroom": app.classroom,
     "memory": app.memory,

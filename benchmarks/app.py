@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from benchmarks.cases import corpus
 from benchmarks.engine import megabytes
@@ -17,6 +17,20 @@ _VISITORS, _TRAINERS = 30, 2
 _SECONDS = 25  # for each half of the class benchmark
 _PAUSE = 3.0  # seconds, on average, between one visitor's actions
 _TRAININGS = 200
+
+# From a click until the server has finished the page and the browser has painted a frame.
+_TIME_CLICK = """(target) => void (window.timed = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`No response to ${target.textContent}`)), 20000);
+    const app = document.querySelector('[data-testid="stApp"]');
+    let start = NaN;
+    addEventListener("pointerup", () => (start = performance.now()), { capture: true, once: true });
+    const watcher = new MutationObserver(() => {
+        if (app.dataset.testScriptState !== "notRunning") return;
+        watcher.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    });
+    watcher.observe(app, { attributeFilter: ["data-test-script-state"] });
+}))"""
 
 
 def launch() -> None:
@@ -44,6 +58,25 @@ def pages() -> None:
             time.sleep(6 if page == "vectors" else 1)  # a page may have started a job
             again = [visitor.open("" if page == "train" else page) for _ in range(9)]
             print(f"{page:12}first {first * 1000:5.0f} ms, then {median(again) * 1000:4.0f} ms")
+
+
+def browsing() -> None:
+    """What a reader waits for, with the browser's own work: a new page, and a change within one."""
+    with server() as (port, _), sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"http://localhost:{port}")
+        page.locator(".tvp").wait_for()
+        times: dict[str, list[float]] = {}
+        for _ in range(4):
+            for name in (*list(PAGES)[1:], "train"):
+                link = page.get_by_role("link", name=name.title(), exact=True)
+                times.setdefault(f"open {name}", []).append(_time_click(link))
+                page.wait_for_timeout(1500)
+                if name == "tokenize":
+                    toggle = page.get_by_text("Add special tokens")
+                    times.setdefault("change an option", []).append(_time_click(toggle))
+        for action, (_, *warm) in times.items():
+            print(f"{action:20}{median(warm):5.0f} ms")
 
 
 def classroom() -> None:
@@ -76,6 +109,12 @@ def memory() -> None:
             visitor.train_on(text[n * 1000 : n * 1000 + (8000, 50_000)[n % 2]], "bpe")
             if n % 40 == 0:
                 print(f"After {n} trainings: {megabytes(process, 'VmRSS'):.0f} MB", flush=True)
+
+
+def _time_click(target: Locator) -> float:
+    target.evaluate(_TIME_CLICK)
+    target.click()
+    return float(target.page.evaluate("window.timed"))
 
 
 def _browse(port: int, seed: int, seconds: float = _SECONDS) -> list[float]:
