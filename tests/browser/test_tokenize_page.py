@@ -86,3 +86,13 @@ def test_an_empty_text_asks_for_one(page, offline_app):
     visit(page, f"{offline_app}/tokenize?text=")
     expect(page.get_by_text("Type or paste some text")).to_be_visible()
     assert page.locator(".tv-summary").count() == 0
+
+
+def test_a_text_past_the_limit_is_refused_and_kept(page, app):
+    visit(page, f"{app}/tokenize")
+    text = ("é word " * 999 + "\n") * 126
+    page.get_by_label("Your text").evaluate(
+        "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')); }", text
+    )
+    expect(page.get_by_role("alert")).to_contain_text("1 MB")
+    assert page.get_by_label("Your text").input_value() == text

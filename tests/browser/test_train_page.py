@@ -251,3 +251,13 @@ def test_the_last_run_is_named_as_such_until_there_is_a_text(page, app):
     press(page, "Train")
     check_step(page, tv.train("a", merges=50), 0)
     expect(page.get_by_text("This is the last run.")).to_have_count(0)
+
+
+def test_one_visitor_never_sees_anothers_corpus(new_page, app):
+    pages = {"quokka": new_page(), "zebu": new_page()}
+    for word, page in pages.items():
+        visit(page, f"{app}/?corpus=files")
+        assert page.locator(".tvp").count() == 0
+        upload(page, "same-name.txt", f"{word} ".encode() * 3000)  # large enough for a worker
+        expect(page.locator(".tvp-sample")).to_contain_text(word)
+    expect(pages["zebu"].locator(".tvp")).not_to_contain_text("quokka")
