@@ -16,6 +16,7 @@ import msgspec
 import streamlit as st
 
 from tokenviz.app.drawing import note, problem
+from tokenviz.explain.prose import listed
 
 T = TypeVar("T")
 
@@ -126,13 +127,12 @@ def read_address(page: str) -> None:
 
 
 def report_nonsense() -> None:
-    if names := [f"“{name}”" for name in _state().nonsense]:
-        *others, last = names
-        if others:
-            listed = f"{', '.join(others)} and {last}"
-            problem(f"The link's {listed} make no sense here, so they were left out.")
-        else:
-            problem(f"The link's {last} makes no sense here, so it was left out.")
+    names = [f"“{name}”" for name in _state().nonsense]
+    if len(names) > 1:
+        every = listed(names, most=len(names))
+        problem(f"The link's {every} make no sense here, so they were left out.")
+    elif names:
+        problem(f"The link's {names[0]} makes no sense here, so it was left out.")
 
 
 def write_address() -> None:

@@ -12,6 +12,8 @@ from tokenviz.app.sources import MIXES
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.training.options import Base, EmRule, Options, PruneRule, Score, TieBreak
 
+ALGORITHMS = {"bpe": "BPE", "unigram": "Unigram", "wordpiece": "WordPiece"}
+
 _PRE_TOKENIZERS = {
     "gpt2": "GPT-2's pattern",
     "gpt4": "GPT-4's pattern",
@@ -23,6 +25,13 @@ _PRE_TOKENIZERS = {
 }
 _SIZES = [1, 2, 3, 4, 5, 7, 10, 12, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 600]
 _SIZES += [750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12000, 16000, 32000]
+
+
+def algorithm_control(tied: dict[str, Any]) -> None:
+    names = ALGORITHMS.__getitem__
+    st.segmented_control(
+        "Algorithm", ALGORITHMS, format_func=names, required=True, size="large", **tied
+    )
 
 
 class OptionForm:

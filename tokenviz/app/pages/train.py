@@ -16,7 +16,7 @@ from tokenviz.app.recipe import MAIN, SECOND, Recipe, Trained
 from tokenviz.app.settings import TEXT, Setting, tie
 from tokenviz.app.sources import MIXES, OWN_TITLES, TITLES, Source
 from tokenviz.app.text_box import text_box
-from tokenviz.app.train_options import OptionForm
+from tokenviz.app.train_options import ALGORITHMS, OptionForm, algorithm_control
 from tokenviz.errors import TokenvizError
 from tokenviz.formats import export
 from tokenviz.training import run_file
@@ -25,7 +25,6 @@ from tokenviz.training.run import Run
 from tokenviz.views import replay
 from tokenviz.views.spreadsheet import to_csv
 
-ALGORITHMS = {"bpe": "BPE", "unigram": "Unigram", "wordpiece": "WordPiece"}
 COMPARE = Setting[bool]("compare", bool)
 
 _INPUTS = {
@@ -94,14 +93,7 @@ def _controls(recipe: Recipe) -> "st.delta_generator.DeltaGenerator":
             **_choosing(recipe, recipe.corpus, recipe.corpus_key),
         )
         if recipe.corpus_key != "run":
-            st.segmented_control(
-                "Algorithm",
-                ALGORITHMS,
-                format_func=ALGORITHMS.__getitem__,
-                required=True,
-                size="large",
-                **_choosing(recipe, recipe.algorithm, recipe.algorithm_name),
-            )
+            algorithm_control(_choosing(recipe, recipe.algorithm, recipe.algorithm_name))
         if source:
             form = _form(recipe, source)
             form.size()

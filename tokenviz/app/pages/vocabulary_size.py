@@ -11,7 +11,6 @@ from tokenviz import pretrained
 from tokenviz.analysis.size import Measure, Point, Unit, measure
 from tokenviz.app import picker, recipe
 from tokenviz.app.drawing import chart, draw, problem
-from tokenviz.app.pages.train import ALGORITHMS
 from tokenviz.app.pages.vocabulary_study import (
     MOST_MERGES,
     Study,
@@ -22,6 +21,7 @@ from tokenviz.app.pages.vocabulary_study import (
 from tokenviz.app.recipe import MAIN
 from tokenviz.app.settings import Setting, tie
 from tokenviz.app.sources import MIXES, OWN_TITLES, TITLES
+from tokenviz.app.train_options import algorithm_control
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.errors import TokenvizError
 from tokenviz.views.vocabulary import STYLES
@@ -106,13 +106,8 @@ def _choose_corpus() -> None:
         **tie("size-corpus", MAIN.corpus_key, partial(store, MAIN.corpus)),
     )
     if MAIN.corpus_key != "run":
-        st.segmented_control(
-            "Algorithm",
-            ALGORITHMS,
-            format_func=ALGORITHMS.__getitem__,
-            required=True,
-            size="large",
-            **tie("size-algorithm", MAIN.algorithm_name, partial(store, MAIN.algorithm)),
+        algorithm_control(
+            tie("size-algorithm", MAIN.algorithm_name, partial(store, MAIN.algorithm))
         )
 
 
