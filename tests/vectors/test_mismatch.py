@@ -1,8 +1,8 @@
 import json
-import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import tokenviz as tv
 from tests.real import real, real_file
 from tests.vectors.subjects import ALGORITHMS, example_run
+from tokenviz import cli
 from tokenviz.analysis.mismatch import compare_tokenizers, fingerprint
 from tokenviz.analysis.mismatch.alterations import exported, with_lowercasing, with_merges_swapped
 from tokenviz.api.read import parse_tokenizer
@@ -166,10 +167,12 @@ def test_the_readers_texts_come_first_and_a_run_is_not_a_tokenizer():
         compare_tokenizers(example_run(), tokenizer)
 
 
-def test_the_command_exits_with_1_on_a_mismatch(tmp_path):
+def test_the_command_exits_with_1_on_a_mismatch(tmp_path, monkeypatch, capfd):
     def diff(*arguments):
-        command = [sys.executable, "-m", "tokenviz", "diff", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8")
+        monkeypatch.setattr(sys, "argv", ["tokenviz", "diff", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return SimpleNamespace(returncode=ended.value.code, stdout=capfd.readouterr().out)
 
     run, same, other = (tmp_path / f"{name}.json" for name in ("run", "same", "other"))
     example_run().save(run)
