@@ -1,12 +1,13 @@
 """Train shows, links to and saves the run that was asked for, and never another."""
 
 import json
+import pickle
 import subprocess
 import sys
 
 import pytest
 
-from tests.pages.visitor import FakeHost, Visitor
+from tests.pages.visitor import FakeHost, Visitor, without_markup
 from tests.replays import example
 from tokenviz.api.read import parse_run
 from tokenviz.core import limits
@@ -297,3 +298,70 @@ print(len([download.make() for download in visitor.blocks(Download)]))
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.stderr, result.stdout) == ("", "8\n")
+
+
+class RecordingHost(FakeHost):
+    def __init__(self):
+        super().__init__()
+        self.long_work = set()
+
+    def work(self, slot, digest, doing, work, *arguments, quick):
+        if not quick:
+            pickle.dumps((work, arguments))  # as for a worker process
+            self.long_work.add((slot, digest))
+        return super().work(slot, digest, doing, work, *arguments, quick=quick)
+
+
+def long_work_of(visitor):
+    """The slot of each different job that the visitor's screens have asked for."""
+    assert not visitor.problems
+    return sorted(slot for slot, _ in visitor.session.host.long_work)
+
+
+def test_a_long_training_is_one_job_for_every_page():
+    visitor = Visitor('/train?corpus=heavy&options={"merges":20}', RecordingHost())
+    assert long_work_of(visitor) == ["run"]
+    visitor.go("why")
+    assert long_work_of(visitor) == ["run"]
+
+
+@pytest.mark.parametrize(
+    ("query", "slots"),
+    [
+        ("compare=true&text=lamp", []),
+        ('corpus=heavy&options={"merges":20}&text=lamp', ["run"]),
+        ('corpus=heavy&options={"merges":20}&compare=true', ["b_run", "frames", "run"]),
+        ('corpus=pydoc&options={"merges":6000}&text=lamp', ["frames", "run"]),
+    ],
+)
+def test_costly_frames_are_long_work_and_cheap_ones_are_not(query, slots):
+    visitor = Visitor(f"/train?{query}", RecordingHost())
+    assert long_work_of(visitor) == slots
+    assert player(visitor).frames.data
+
+
+def test_links_to_the_users_training_leave_the_homework_checker():
+    visitor = Visitor("/train?check=cs336")
+    visitor.go("why")
+    visitor.set("View", "history")
+    visitor.click("history", train="7")
+    assert player(visitor).step == 7
+
+    visitor.press("Check my merges")
+    visitor.go("vocabulary")
+    visitor.press("Use this size on Train")
+    assert player(visitor)
+
+
+def test_open_train_shows_the_box_for_the_missing_corpus():
+    visitor = Visitor("/train?story=unigram&corpus=text")
+    visitor.go("why")
+    visitor.press("Open Train")
+    assert visitor.find(Text, "Text to train on")
+
+
+def test_the_headline_of_two_runs_does_not_repeat_long_names():
+    runs = [example("fable", algorithm)[0] for algorithm in ("bpe", "wordpiece")]
+    name = "BPE (Tie-break: First seen; Minimum pair count: 3)"
+    headline = without_markup(replay.pair_fragment(*runs, "a", (name, "B")).split("</p>")[0])
+    assert "the first run makes" in headline and "the second run makes" in headline

@@ -2,6 +2,7 @@
 
 from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.blocks import Change
+from tokenviz.pages.shared.recipe import OWN_TRAINING
 from tokenviz.pages.shared.tokenizers import STORIES, Picked
 
 
@@ -16,5 +17,6 @@ def open_step(picked: Picked, step: int) -> Change:
         story = picked.key
     values: dict[str, object] = {"story": story, "step": step, "piece": None, "predict": None}
     if story is None:
+        values |= OWN_TRAINING
         values["compare"] = None  # two runs side by side have a timeline of their own
     return Change(values, page="train")

@@ -1,14 +1,24 @@
 """The replay player as a block. Stepping happens in the browser, with no call back to Python."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple
 
+from tokenviz.api.run import Run
+from tokenviz.pages.shared import tasks
 from tokenviz.pages.shared.blocks import Block, Change
 from tokenviz.pages.shared.cache import cached, digest_of
+from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained
 from tokenviz.views import replay
 from tokenviz.views.replay.texts import default_sample
+
+_SLOT = "frames"
+
+# The effort of making frames is counted in training steps. A step takes about 0.1 ms.
+_QUICK_EFFORT = 6_000
+_PIECES_PER_STEP = 4
+_LANGUAGES_EFFORT = 3_000  # for following each language's held-out text through the run
 
 
 class Frames(NamedTuple):
@@ -44,19 +54,37 @@ class Player(Block):
     on_token: Callable[[ClickedToken], Change] | None = None
 
 
-def frames_of(trained: Trained, sample: str | None) -> Frames:
-    digest = digest_of(trained.digest, sample)
-    if trained.frames and sample == (trained.sample or default_sample(trained.run)):
+def frames_of(trained: Trained, sample: str | None, host: Host) -> Frames:
+    run, digest = trained.run, digest_of(trained.digest, sample)
+    if trained.frames and sample == (trained.sample or default_sample(run)):
+        host.forget(_SLOT)
         return Frames(digest, trained.frames)
-    data = cached(("frames", digest), lambda: replay.replay_data(trained.run, sample))
-    return Frames(digest, data)
+    inherited = run.start.tokenizer.vocab_size if run.start.tokenizer else 0  # few are drawn
+    effort = _effort(run, len(run.pieces) - inherited)
+    return _frames(host, digest, effort, replay.replay_data, [run], sample)
 
 
 def pair_frames(
-    first: Trained, second: Trained, sample: str | None, names: tuple[str, str]
+    first: Trained, second: Trained, sample: str | None, names: tuple[str, str], host: Host
 ) -> Frames:
     digest = digest_of(first.digest, second.digest, sample, names)
-    runs = first.run, second.run
-    return Frames(
-        digest, cached(("frames", digest), lambda: replay.pair_data(*runs, sample, names))
-    )
+    runs = [first.run, second.run]
+    effort = sum(_effort(run, len(run.pieces)) for run in runs)
+    return _frames(host, digest, effort, replay.pair_data, runs, sample, names)
+
+
+def _effort(run: Run, pieces: int) -> int:
+    languages = _LANGUAGES_EFFORT if run.languages else 0
+    return run.steps + pieces // _PIECES_PER_STEP + languages
+
+
+def _frames(
+    host: Host, digest: str, effort: int, make: Callable[..., bytes], runs: list[Run], *more: object
+) -> Frames:
+    """The result of `make(*runs, *more)`, as long work if it would delay other users."""
+    if effort <= _QUICK_EFFORT:
+        host.forget(_SLOT)
+        return Frames(digest, cached(("frames", digest), lambda: make(*runs, *more)))
+    copies = map(replace, runs)  # so that their caches aren't sent to the worker
+    job = _SLOT, f"frames:{digest}", "Preparing the replay"
+    return Frames(digest, host.work(*job, tasks.call, make, *copies, *more, quick=False))

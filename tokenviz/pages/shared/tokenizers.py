@@ -192,11 +192,12 @@ def _warnings(picked: Picked) -> Iterator[Block]:
 
 def _trained_here(recipe: Recipe, host: Host) -> Trained:
     try:
-        return recipes.trained(recipe, host)
+        # Ask for exactly the job that Train asks for, so that changing page doesn't train again.
+        return recipes.trained(recipe, host, for_replay=True)
     except NoCorpusError as error:
         message = f"There is no tokenizer “Trained here” yet. {error}"
         choices = [
-            Button("open-train", "Open Train", Change(page="train")),
+            Button("open-train", "Open Train", Change(recipes.OWN_TRAINING, page="train")),
             Button("use-story", "Train on the short story instead", recipes.choose_corpus(STORY)),
         ]
         raise NoResultError(message, Problem(message), Row(choices)) from None

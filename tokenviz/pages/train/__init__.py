@@ -44,7 +44,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield Group(_story_controls(state, host) if state.story else _controls(state, lanes))
     shown = shown_runs(state, host)
     yield Group([Note(note) for note in shown.notes])
-    yield _player(state, shown)
+    yield _player(state, shown, host)
     for number, trained in enumerate(shown.runs):
         yield from continued.gain(trained, links=number == 0)
     sources = [trained.source for trained in shown.runs if trained.source]
@@ -101,7 +101,7 @@ def _choices(lane: Lane, source: Source | None) -> Iterator[Block]:
 def _story_controls(state: State, host: Host) -> Iterator[Block]:
     title = title_of(f"story-{state.story}" if state.story in ALGORITHMS else state.story)
     label = f"This is the training of “{title}”. Your own training is unchanged."
-    back = Change({"story": None, "check": None, **_FROM_THE_START})
+    back = Change({**recipes.OWN_TRAINING, **_FROM_THE_START})
     button = Button("own-training", "Back to your training", back, primary=True)
     yield Row([Note(label), button, _save_menu(state, host)], key="story")
 
@@ -130,7 +130,7 @@ def _compare(state: State) -> Toggle:
     )
 
 
-def _player(state: State, shown: Shown) -> Player:
+def _player(state: State, shown: Shown, host: Host) -> Player:
     first = shown.runs[0]
 
     def explain(token: ClickedToken) -> Change:
@@ -138,9 +138,9 @@ def _player(state: State, shown: Shown) -> Player:
         return ask_why(at_step(first, at), shown.sample, token.start, token.end, at=at)
 
     if shown.names:
-        frames = pair_frames(first, shown.runs[1], shown.sample, shown.names)
+        frames = pair_frames(first, shown.runs[1], shown.sample, shown.names, host)
     else:
-        frames = frames_of(first, shown.sample)
+        frames = frames_of(first, shown.sample, host)
     return Player(
         "player",
         frames,

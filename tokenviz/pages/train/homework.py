@@ -109,7 +109,7 @@ def _replay(like: str, source: Source, check: MergeCheck | None, host: Host) -> 
             "“<unk>” as ordinary characters. The verdict above is exact."
         )
     yield Note(f"{about} It opens at step {step:,}." if step else about)
-    frames = frames_of(trained, source.sample or default_sample(run))
+    frames = frames_of(trained, source.sample or default_sample(run), host)
     # A new digest mounts a new player, so that every new verdict opens at its own step.
     frames = frames._replace(digest=digest_of(frames.digest, step))
     yield Player("merges-player", frames, step=step, options={"keys": "page"})

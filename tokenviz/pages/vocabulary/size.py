@@ -172,8 +172,8 @@ def _use_on_train(viewed: Recipe, at: Point) -> Change:
     training: dict[str, Any] = vars(replace(viewed, options=options)).copy()
     if not viewed.pasted:  # a text that was pasted on Train is kept for later
         del training["pasted"]
-    reset = dict.fromkeys(["size_corpus", "size_algorithm", "entries", "story", "compare"])
-    return replace(recipes.retrain(training | reset), page="train")
+    reset = dict.fromkeys(["size_corpus", "size_algorithm", "entries", "compare"])
+    return replace(recipes.retrain({**training, **reset, **recipes.OWN_TRAINING}), page="train")
 
 
 def _notes(state: State, viewed: Recipe, at: Point) -> Iterator[Block]:

@@ -22,6 +22,7 @@ Identity = Callable[[Piece], Hashable]
 Life = tuple[int, int]  # the first position on the timeline with a token, and the first without
 
 _MOST_INHERITED = 300
+_LONGEST_REPEATED_NAME = 24  # characters
 _MARKS_IGNORED = "Tokens are compared without their word-boundary marks (·, ## and </w>)."
 
 
@@ -123,6 +124,8 @@ def _parting(
     identity: Identity,
 ) -> tuple[int | None, tuple[Sentence, Sentence]]:
     """Where the runs first differ, and a sentence in two halves, each with one run's tokens."""
+    if max(map(len, names)) > _LONGEST_REPEATED_NAME:  # each name is just below, above its run
+        names = "the first run", "the second run"
     merges = [
         [(step, event) for step, event in enumerate(side.run.events, 1) if isinstance(event, Merge)]
         for side in sides
