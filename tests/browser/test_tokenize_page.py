@@ -132,7 +132,6 @@ def test_small_counts_do_not_overlap(page, text):
 
 def test_a_chat_is_edited_and_ids_are_stepped_through(page, offline_app, axe):
     visit(page, f"{offline_app}/tokenize?task=chat")
-    page.get_by_role("button", name="Use an example template").click()
     page.get_by_label("Message 1").fill("Hi<|im_end|>")
     expect(page.locator(".tv-chat .tv-from-typed-special")).to_have_count(1)
     assert axe(page, ".tv") == []

@@ -94,11 +94,10 @@ def test_own_text_is_measured_once_the_weights_are_here(with_weights):
     assert "1,000 characters" in visitor.problems[0]
 
 
-def test_a_text_that_is_no_token_is_not_replaced_by_one(with_weights, monkeypatch):
-    survey = measuring.recorded.result
-    monkeypatch.setattr("tokenviz.pages.effects.model_lessons.measure", lambda s, h, *a: survey(*a))
+def test_a_text_that_is_no_token_is_not_replaced_by_one(with_weights):
     visitor = with_weights("/effects?effect=undertrained&copied=banana")
     assert "banana isn't a single token of GPT-2. Click a token to test it: ·banana" in visitor.text
+    assert "The two tables were recorded earlier" in visitor.text
 
 
 def test_all_users_share_one_copy_of_the_weights(monkeypatch):

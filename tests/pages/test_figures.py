@@ -18,6 +18,7 @@ def test_train_saves_the_players_step_in_the_chosen_format_and_colours():
     assert b'fill="#14151a"' in visitor.download("step-2.svg")
     visitor.set("Figure format", "pdf")
     assert visitor.download("This step as PDF").startswith(b"%PDF")
+    visitor.press("Draw every step as PDF pages")
     assert len(PdfReader(BytesIO(visitor.download("Every step as PDF pages"))).pages) == 8
 
 

@@ -32,11 +32,12 @@ def test_the_chat_editor_shows_the_hidden_prompt_and_a_typed_special_token():
     assert "isn't valid JSON" in visitor.problems[0]
 
 
-def test_with_no_template_an_example_is_offered_and_labelled():
+def test_with_no_template_an_example_is_shown_and_labelled():
     visitor = Visitor("/tokenize?task=chat")
-    assert "has no chat template" in visitor.text and not visitor.blocks(View)
-    visitor.press("Use an example template")
+    assert "has no chat template" in visitor.text
     assert "This is an example template" in visitor.text and "Special tokens: 3" in visitor.text
+    visitor.press("Use SmolLM2")
+    assert visitor.state.selection.tokenizers == ("smollm2",)
 
 
 def test_decoding_opens_on_an_example_and_names_a_wrong_id():

@@ -365,3 +365,14 @@ def test_the_headline_of_two_runs_does_not_repeat_long_names():
     name = "BPE (Tie-break: First seen; Minimum pair count: 3)"
     headline = without_markup(replay.pair_fragment(*runs, "a", (name, "B")).split("</p>")[0])
     assert "the first run makes" in headline and "the second run makes" in headline
+
+
+def test_an_animation_is_long_work_that_only_this_users_click_starts():
+    visitor = Visitor('/train?options={"merges":1}&figure_format=pdf', RecordingHost())
+    assert long_work_of(visitor) == []
+    visitor.press("Draw every step as PDF pages")
+    assert visitor.download("Every step as PDF pages").startswith(b"%PDF")
+    assert long_work_of(visitor) == ["animation"]
+    assert long_work_of(Visitor(visitor.link, RecordingHost())) == []
+    visitor.set("Figure colours", "dark")
+    assert "training.pdf" not in [download.file_name for download in visitor.blocks(Download)]

@@ -6,8 +6,13 @@ from tokenviz.core.errors import TokenvizError
 from tokenviz.effects import examples
 from tokenviz.effects.digits import group_digits
 from tokenviz.pages.effects.example_choice import example_choice
-from tokenviz.pages.effects.measuring import MODEL, RELEASE, recorded_tokens_note, tokens_of
-from tokenviz.pages.effects.model_lessons import check_typed
+from tokenviz.pages.effects.measuring import (
+    MODEL,
+    RELEASE,
+    check_prompts,
+    recorded_tokens_note,
+    tokens_of,
+)
 from tokenviz.pages.effects.state import State
 from tokenviz.pages.shared.blocks import Block, Columns, Note, Row, View, error_blocks
 from tokenviz.pages.shared.controls import Choice, Text, titled
@@ -30,7 +35,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
 def _letters(state: State, host: Host, topics: Choice) -> Iterator[Block]:
     yield topics
     yield Text("spelled", "Word to spell", state.spelled, one_line=True)
-    check_typed(state.spelled)
+    check_prompts(state.spelled)
     word = state.spelled.strip()
     if not 0 < len(word) <= _LONGEST_WORD:
         yield Note(f"Type a word of up to {_LONGEST_WORD} characters.")
@@ -44,7 +49,7 @@ def _letters(state: State, host: Host, topics: Choice) -> Iterator[Block]:
 def _digits(state: State, host: Host, topics: Choice) -> Iterator[Block]:
     yield topics
     yield Text("numbers", "Text with numbers", state.numbers, one_line=True)
-    check_typed(state.numbers)
+    check_prompts(state.numbers)
     groupings = group_digits(state.numbers, RELEASE.title, tokens_of(MODEL, state.numbers, host))
     yield View("digits", inputs.digits_html(groupings), STYLES)
     yield from recorded_tokens_note([MODEL], host)
@@ -56,7 +61,7 @@ def _indentation(state: State, host: Host, topics: Choice) -> Iterator[Block]:
     texts = [state.text_a, state.text_b]
     boxes = [Text("text_a", "Text A", texts[0], rows=4), Text("text_b", "Text B", texts[1], rows=4)]
     yield Columns(boxes, [1, 1])
-    check_typed(*texts)
+    check_prompts(*texts)
     tokens = {}
     problems: list[Block] = []
     for key in examples.LAYOUT_TOKENIZERS:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from tokenviz.core import limits
 from tokenviz.core.prose import listed
 from tokenviz.core.tokens import Token
 from tokenviz.effects import loading, recorded
 from tokenviz.effects.model import LanguageModel
+from tokenviz.files.text import check_text
 from tokenviz.pages.effects.state import State
 from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, NoResultError, Note
@@ -27,6 +29,12 @@ def has_weights(host: Host) -> bool:
 def shared_model() -> LanguageModel:
     """The one copy of the model that every user of this server shares."""
     return cached(("model", MODEL), lambda: loading.load_model(MODEL, download=False))
+
+
+def check_prompts(*texts: str) -> None:
+    for text in texts:
+        check_text(text)
+        limits.APP_PROMPT.check(len(text))
 
 
 def measure(state: State, host: Host, experiment: Callable[..., T], *arguments: object) -> T:

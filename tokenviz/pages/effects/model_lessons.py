@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tokenviz.core import limits
 from tokenviz.core.labels import mark_for
 from tokenviz.core.prose import quote_text, say
-from tokenviz.effects import examples
+from tokenviz.effects import examples, recorded
 from tokenviz.effects.prompts import compare_prompts
 from tokenviz.effects.splits import compare_splits, read_parts
 from tokenviz.effects.undertrained import COPY_PROMPT, copy_test, survey_undertrained
 from tokenviz.explain.notation import write_split
-from tokenviz.files.text import check_text
 from tokenviz.pages.effects import measuring
 from tokenviz.pages.effects.example_choice import example_choice
-from tokenviz.pages.effects.measuring import measure, source_note
+from tokenviz.pages.effects.measuring import check_prompts, measure, source_note
 from tokenviz.pages.effects.state import State
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Note, Row, View
 from tokenviz.pages.shared.controls import Text, Toggle
@@ -45,7 +43,7 @@ def prompt(state: State, host: Host) -> Iterator[Block]:
         Text("prompt_b", "Prompt B", state.prompt_b),
     ]
     yield Columns(boxes, [1, 1])
-    check_typed(state.prompt_a, state.prompt_b)
+    check_prompts(state.prompt_a, state.prompt_b)
     result = measure(state, host, compare_prompts, state.prompt_a, state.prompt_b, state.heal)
     yield View("prompts", views.html(result), views.STYLES)
     yield from source_note(host)
@@ -62,7 +60,7 @@ def split(state: State, host: Host) -> Iterator[Block]:
         "parts", "Your split of the next text", state.parts, one_line=True, help=_SPLIT_HELP
     )
     yield Columns([context, parts], [1, 1])
-    check_typed(state.before, state.parts)
+    check_prompts(state.before, state.parts)
     if not (typed := read_parts(state.parts)):
         yield Note("Type a split, such as ·happ|iness.")
         return
@@ -72,7 +70,9 @@ def split(state: State, host: Host) -> Iterator[Block]:
 
 
 def undertrained(state: State, host: Host) -> Iterator[Block]:
-    survey = measure(state, host, survey_undertrained)
+    # The survey takes seconds and has no input, so measuring it again would give the same tables.
+    survey = recorded.result(survey_undertrained)
+    assert survey
     yield View("survey", survey_picture(survey), views.STYLES, _choose_token)
     titles = (write_split([token]) for token in examples.TOKENS)
     choice = example_choice(state, {title: {"copied": title} for title in titles})
@@ -80,17 +80,17 @@ def undertrained(state: State, host: Host) -> Iterator[Block]:
     yield Columns([box, choice], [1, 2], align="bottom")
     yield Group(_copy_test(state, host))
     yield View("survey-notes", survey_notes(survey))
-    yield from source_note(host)
-
-
-def check_typed(*texts: str) -> None:
-    for text in texts:
-        check_text(text)
-        limits.APP_PROMPT.check(len(text))
+    if measuring.has_weights(host):
+        yield Note(
+            f"The two tables were recorded earlier from the real {survey.model}. "
+            "“Token to test” is measured on this computer."
+        )
+    else:
+        yield from source_note(host)
 
 
 def _copy_test(state: State, host: Host) -> Iterator[Block]:
-    check_typed(state.copied)
+    check_prompts(state.copied)
     # Here a bar is part of the token, and not a boundary.
     token = b"".join(read_parts(state.copied.replace("|", mark_for("|"))))
     if not token:

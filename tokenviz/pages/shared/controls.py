@@ -17,6 +17,7 @@ class Control(Block):
     value: Any
     _: KW_ONLY
     help: str | None = None
+    list_help: str | None = None  # replaces `help` in a host that ignores `accepts_new`
     hide_label: bool = False
     disabled: bool = False
     width: int | None = None  # pixels
@@ -102,6 +103,11 @@ class Upload(Block):
     most_bytes: int | None = None
     combine: Callable[[Files, Files], Files] = replace_files
     change: Change = field(default_factory=Change)  # applied when files are added or removed
+
+
+def typeable(about: str, about_typing: str) -> dict[str, Any]:
+    """The keywords for a chooser in which the user may also type a value, except on the site."""
+    return {"accepts_new": True, "help": f"{about} {about_typing}", "list_help": about}
 
 
 def titled(values: Sequence[str]) -> dict[str, str]:

@@ -41,7 +41,7 @@ def figure_blocks(
 
 def animation_blocks(
     style: FigureStyle, subject: str, file_stem: str, draw: Callable[[Sheet], Sequence[Figure]]
-) -> Iterator[Block]:
+) -> Iterator[Download]:
     """One button: a PDF with a page per step if the chosen format is PDF, and otherwise a GIF."""
     chosen = "pdf" if style.figure_format == "pdf" else "gif"
     if output.is_available(chosen):

@@ -45,6 +45,10 @@ class Host:
         if limits.is_public():
             self.has_downloads = False
 
+    def offers(self, name: str) -> bool:
+        """Whether a user may choose this real tokenizer, which may need a download."""
+        return is_offered(name)
+
     def is_downloaded(self, name: str) -> bool:
         """Whether this real tokenizer loads with no network."""
         return is_offered(name) and pretrained.at_hand(name)

@@ -14,12 +14,12 @@ from tokenviz.core import limits
 from tokenviz.formats.readers import WHAT_WE_READ
 from tokenviz.pages.shared.blocks import Block, Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached, digest_of
-from tokenviz.pages.shared.controls import Choice, Upload
+from tokenviz.pages.shared.controls import Choice, Upload, typeable
 from tokenviz.pages.shared.host import Files, Host, not_offered
 
 _PATTERN_HELP = (
     "Some files, such as .tiktoken rank files, don't say how to split text into words. "
-    "Choose the pattern that the tokenizer was trained with, or type a regular expression."
+    "Choose the pattern that the tokenizer was trained with."
 )
 
 
@@ -46,9 +46,8 @@ def upload_controls(host: Host, pattern: str, place: str = "") -> Iterator[Block
         named = {key: f"{key}: {split.name}" for key, split in NAMED_PATTERNS.items()}
         titles = {"": "The file's own", **named}
         titles.setdefault(pattern, pattern)
-        yield Choice(
-            f"{place}pattern", "Pattern", pattern, titles, accepts_new=True, help=_PATTERN_HELP
-        )
+        typing = typeable(_PATTERN_HELP, "You can also type a regular expression.")
+        yield Choice(f"{place}pattern", "Pattern", pattern, titles, **typing)
 
 
 def read_upload(host: Host, pattern: str, place: str) -> tuple[str, str, Tokenizer]:

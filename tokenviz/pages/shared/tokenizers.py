@@ -26,7 +26,7 @@ from tokenviz.pages.shared.blocks import (
     error_blocks,
 )
 from tokenviz.pages.shared.cache import cached
-from tokenviz.pages.shared.controls import Button, Choice, Choices, Slider
+from tokenviz.pages.shared.controls import Button, Choice, Choices, Slider, typeable
 from tokenviz.pages.shared.host import Host, is_offered
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.recipe import STORY, NoCorpusError, Recipe, Trained
@@ -41,8 +41,8 @@ STORIES = {f"story-{name.lower()}": name for name in ("BPE", "Unigram", "WordPie
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 _Keys = Annotated[tuple[Key, ...], Meta(max_length=MOST)]
 
-HELP = (
-    "Choose the tokenizer that you trained, one from the catalogue, or your own files. "
+_HELP = "Choose the tokenizer that you trained, one from the catalogue, or your own files."
+_HUB_HELP = (
     "You can also type the name of a model on the Hugging Face Hub, such as google/mt5-small."
 )
 
@@ -107,7 +107,7 @@ def options(chosen: Sequence[str]) -> dict[str, str]:
 
 def typing_a_name() -> dict[str, Any]:
     """A chooser's keywords that let the user type a Hub name, except on a public server."""
-    return {} if limits.is_public() else {"accepts_new": True, "help": HELP}
+    return {} if limits.is_public() else typeable(_HELP, _HUB_HELP)
 
 
 def one_chooser(selection: Selection, label: str = "Tokenizer") -> Choice:

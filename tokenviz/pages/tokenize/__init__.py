@@ -88,7 +88,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     if state.conversation:
         chooser.append(chat.tools_box(state.conversation))
         yield Columns([Group(chat.editor(state.conversation)), Group(chooser)], [3, 2])
-        yield from chat.result(state.conversation, one) if one else ()
+        yield from chat.result(state.conversation, one, host) if one else ()
     else:
         yield Columns([decoding.editor(state.ids, one), Group(chooser)], [3, 2])
         yield from decoding.result(state.ids, one) if one else ()

@@ -14,6 +14,7 @@ from tokenviz.explain.chat import Chat
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Fold, Note, Row, View
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choice, Text, Toggle, titled
+from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.shared.tokenizers import Picked, title_of
 from tokenviz.views.tokenize import chat as views
@@ -38,7 +39,6 @@ class Conversation:
     )
     generation_prompt: bool = True
     tools: str = ""  # JSON
-    example_template: bool = False  # for a tokenizer that has no template of its own
 
 
 def editor(chat: Conversation) -> Iterator[Block]:
@@ -71,18 +71,11 @@ def tools_box(chat: Conversation) -> Fold:
     return Fold("tools-fold", "Tools", [Text("tools", label, chat.tools, rows=4)])
 
 
-def result(chat: Conversation, picked: Picked) -> Iterator[Block]:
+def result(chat: Conversation, picked: Picked, host: Host) -> Iterator[Block]:
     tokenizer = picked.tokenizer
     if not tokenizer.chat_templates:
-        if not chat.example_template:
-            yield Note(f"{picked.title} has no chat template. Only chat models have one.")
-            yield Row(list(_alternatives(picked)))
-            return
         tokenizer = cached(("example template", picked.digest), lambda: _with_example(picked))
-        yield Note(
-            f"{picked.title} has no chat template. This is an example template in the ChatML "
-            f"format, and {' and '.join(_EXAMPLE_TOKENS)} were added to the vocabulary for it."
-        )
+        yield Row(list(_about_the_example(picked, host)))
     if not chat.messages:
         yield Note("Add a message to see its tokens.")
         return
@@ -92,10 +85,13 @@ def result(chat: Conversation, picked: Picked) -> Iterator[Block]:
     yield View("chat", views.chat_html(rendered), views.STYLES)
 
 
-def _alternatives(picked: Picked) -> Iterator[Block]:
-    if picked.key != CHAT_MODEL:
+def _about_the_example(picked: Picked, host: Host) -> Iterator[Block]:
+    yield Note(
+        f"{picked.title} has no chat template. This is an example template in the ChatML format, "
+        f"and {' and '.join(_EXAMPLE_TOKENS)} were added to the vocabulary for it."
+    )
+    if picked.key != CHAT_MODEL and host.offers(CHAT_MODEL):
         yield Button("use-chat", f"Use {title_of(CHAT_MODEL)}", Change({"tokenizer": CHAT_MODEL}))
-    yield Button("use-example", "Use an example template", Change({"example_template": True}))
 
 
 def _with_example(picked: Picked) -> Tokenizer:

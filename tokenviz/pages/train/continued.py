@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from tokenviz import pretrained
+from tokenviz.core import limits
 from tokenviz.corpora import udhr
 from tokenviz.pages.shared.blocks import Block, Change, Note, Row, View
 from tokenviz.pages.shared.cache import cached
-from tokenviz.pages.shared.controls import Button, Choice
-from tokenviz.pages.shared.host import is_offered
+from tokenviz.pages.shared.controls import Button, Choice, typeable
 from tokenviz.pages.shared.recipe import Trained, retrain
 from tokenviz.pages.shared.tokenizers import TRAINED, title_of
 from tokenviz.pages.train.lane import Lane
@@ -18,9 +19,9 @@ from tokenviz.views.replay.gain import STYLES, gains_html
 _NOTHING = "Nothing (train a new tokenizer)"
 _HELP = (
     "Continue the training of a real BPE tokenizer. It keeps its rules and all of its token ids, "
-    "and learns new merges from your corpus. You can also type the name of a model on the "
-    "Hugging Face Hub."
+    "and learns new merges from your corpus."
 )
+_HUB_HELP = "You can also type the name of a model on the Hugging Face Hub."
 _MOST_MEASURED = 20_000  # characters of each text
 
 
@@ -28,18 +29,20 @@ def start_choice(lane: Lane) -> Choice:
     chosen = lane.recipe.start_from
     entries = pretrained.CATALOGUE.items()
     titles = {
-        key: entry.label for key, entry in entries if entry.algorithm == "BPE" and is_offered(key)
+        key: entry.label
+        for key, entry in entries
+        if entry.algorithm == "BPE" and lane.host.offers(key)
     }
     if chosen and chosen not in titles:
         titles[chosen] = title_of(chosen)
+    typing: dict[str, Any] = {"help": _HELP} if limits.is_public() else typeable(_HELP, _HUB_HELP)
     return Choice(
         f"{lane.prefix}start_from",
         "Start from",
         chosen,
         {"": _NOTHING} | titles,
-        accepts_new=True,
-        help=_HELP,
         on_change=partial(_choose, lane),
+        **typing,
     )
 
 

@@ -1,13 +1,16 @@
 """The Save menu. It offers the runs that are on the screen, and never an earlier one."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from tokenviz.api.steps import to_table
 from tokenviz.core.errors import TokenvizError
 from tokenviz.formats.huggingface import export
-from tokenviz.pages.shared.blocks import Block, Columns, Download, Group, Note, Problem
-from tokenviz.pages.shared.cache import cached
+from tokenviz.pages.shared import tasks
+from tokenviz.pages.shared.blocks import Block, Change, Columns, Download, Group, Note, Problem
+from tokenviz.pages.shared.cache import cached, digest_of
+from tokenviz.pages.shared.controls import Button
 from tokenviz.pages.shared.figures import FigureStyle, animation_blocks, figure_blocks
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained
@@ -17,6 +20,8 @@ from tokenviz.pages.train.state import State
 from tokenviz.views import replay
 from tokenviz.views.figures.training import USUAL_FRAMES, pair_figure, step_figure, step_frames
 from tokenviz.views.spreadsheet import rows_to_csv
+
+_ANIMATION_SLOT = "animation"
 
 
 def downloads(state: State, host: Host) -> Iterator[Block]:
@@ -38,6 +43,8 @@ def downloads(state: State, host: Host) -> Iterator[Block]:
         yield from _run_files(shown.runs[0], shown.sample, "")
     yield Note("The run and the page hold the corpus's words and an excerpt of its text.")
     yield from _figures(state.figure, shown)
+    if not shown.names:
+        yield from _animation(state, shown, host)
 
 
 def _figures(style: FigureStyle, shown: Shown) -> Iterator[Block]:
@@ -53,10 +60,25 @@ def _figures(style: FigureStyle, shown: Shown) -> Iterator[Block]:
     draw = partial(step_figure, run=run, step=step, sample=sample)
     # The label has no number, because the player can move on while the menu is open.
     yield from figure_blocks(style, "This step", f"step-{step}", draw)
-    steps = "Every step" if run.steps < USUAL_FRAMES else f"{USUAL_FRAMES} of the steps"
-    yield from animation_blocks(
-        style, steps, "training", partial(step_frames, run=run, sample=sample)
-    )
+
+
+def _animation(state: State, shown: Shown, host: Host) -> Iterator[Block]:
+    """An animation takes too long to draw in the server, so a button starts it as long work."""
+    trained, style = shown.runs[0], state.figure
+    steps = "Every step" if trained.run.steps < USUAL_FRAMES else f"{USUAL_FRAMES} of the steps"
+    draw = partial(step_frames, run=replace(trained.run), sample=shown.sample)  # with no caches
+    for download in animation_blocks(style, steps, "training", draw):
+        digest = digest_of(trained.digest, shown.sample, download.file_name, style.figure_theme)
+        # With this visit's id in it, someone else's link can't start the work.
+        request = digest_of(digest, host.visit_id)[:8]
+        if state.animate != request:
+            host.forget(_ANIMATION_SLOT)
+            label = f"Draw {steps.lower()}{download.label.removeprefix(steps)}"
+            yield Button("animate", label, Change({"animate": request}))
+            return
+        job = _ANIMATION_SLOT, digest, "Drawing the animation"
+        content: bytes = host.work(*job, tasks.call, download.make, quick=False)
+        yield replace(download, make=partial(bytes, content))
 
 
 def _page(shown: Shown) -> str:

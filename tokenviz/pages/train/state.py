@@ -44,6 +44,7 @@ class State:
     # The step that other pages use. It is here so that Back to another training takes it away.
     at: _Index | None = None
     figure: FigureStyle = field(default=FigureStyle(), metadata=nested())
+    animate: str = ""  # stands for the animation that this user asked for; see `save.py`
     piece: _Index | None = field(default=None, metadata=CHANGED_IN_BROWSER)
     predict: bool = field(default=False, metadata=CHANGED_IN_BROWSER)
     step: _Index | None = field(default=None, metadata=CHANGED_IN_BROWSER)

@@ -146,7 +146,7 @@ def _as_offered(control: Chooser, chosen: list[Any], drawing: Drawing) -> Choose
         for key in CATALOGUE.keys() - drawing.host.included.keys() - set(chosen):
             del options[key]
         options |= {key: one.title for key, one in drawing.host.included.items()}
-    return replace(control, options=options, help=None)  # the help is about typing a value
+    return replace(control, options=options, help=control.list_help)
 
 
 def _listen(control: Control, drawing: Drawing, parse: Callable[[str], Any]) -> None:

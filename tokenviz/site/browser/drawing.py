@@ -119,8 +119,11 @@ def _player(player: Player, drawing: Drawing) -> str:
 
 @draw.register
 def _download(download: blocks.Download, drawing: Drawing) -> str:
-    drawing.downloads[download.label] = download
-    return tag("button", escape(download.label), data_download=download.label)
+    # Not by file name, which can change as the player moves. Two runs' buttons share their labels.
+    earlier = sum(other.label == download.label for other in drawing.downloads.values())
+    key = f"{download.label} {earlier + 1}"
+    drawing.downloads[key] = download
+    return tag("button", escape(download.label), data_download=key)
 
 
 @draw.register

@@ -49,6 +49,9 @@ class SiteHost(Host):
         self.jobs: dict[str, _Job] = {}  # by slot
         self.cancelled: dict[str, str] = {}  # the digest of the cancelled job in each slot
 
+    def offers(self, name: str) -> bool:
+        return name in self.included
+
     def is_downloaded(self, name: str) -> bool:
         return name in self.included and name not in self.failures
 
