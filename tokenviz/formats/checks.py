@@ -1,8 +1,10 @@
 """Checks that every reader shares, so that a bad file gets a clear message, not a traceback."""
 
+import operator
 import struct
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, TypeVar
 
 from tokenviz.core.errors import FormatError, InputError, TokenvizError
@@ -63,10 +65,11 @@ def in_id_order(ids: Iterable[int], pieces: Iterable[Piece]) -> list[Piece]:
     ids, pieces = list(ids), list(pieces)
     if not ids:
         raise FormatError("The tokenizer's vocabulary is empty.")
-    if set(map(type, ids)) != {int} or min(ids) < 0:
-        raise FormatError("The tokenizer's ids aren't all whole numbers from 0.")
-    if ids == list(range(len(ids))):
+    are_whole = set(map(type, ids)) == {int}
+    if are_whole and all(map(operator.eq, ids, count())):
         return pieces
+    if not are_whole or min(ids) < 0:
+        raise FormatError("The tokenizer's ids aren't all whole numbers from 0.")
     check_id(max(ids), len(ids))
     by_id: Mapping[int, Piece] = dict(zip(ids, pieces, strict=True))
     if len(by_id) < len(ids):

@@ -24,7 +24,7 @@ class File:
     def exact_text(self) -> str:
         """The text with its line ends as they were saved. Empty if it isn't Unicode text."""
         try:
-            if self.data.startswith((b'{"', b"{\n ")):  # most JSON; this saves checking 30 MB
+            if self._is_plain_json:
                 return self.data.decode()
             return self.data.decode(self._encoding).lstrip("\ufeff")
         except (InputError, UnicodeDecodeError):
@@ -38,7 +38,8 @@ class File:
     @cached_property
     def start(self) -> str:
         """Enough of the text to recognise its format."""
-        return _with_plain_line_ends(self.exact_text[:8000])[:4000].lstrip()
+        text = self.data[:16000].decode(errors="ignore") if self._is_plain_json else self.exact_text
+        return _with_plain_line_ends(text[:8000])[:4000].lstrip()
 
     @cached_property
     def document(self) -> Json:
@@ -48,6 +49,8 @@ class File:
             return {}
         with suppress(ValueError, RecursionError):  # faster, but stricter than Python's own reader
             return cast(Json, msgspec.json.decode(self.data))
+        if not self.exact_text:
+            raise FormatError(f"{self.name!r} isn't UTF-8 text. Save it as UTF-8 and try again.")
         try:
             document: Json = json.loads(self.exact_text)
         except json.JSONDecodeError as error:
@@ -63,6 +66,11 @@ class File:
         except (ValueError, RecursionError):
             raise FormatError(f"{self.name!r} is damaged: its JSON can't be read.") from None
         return document
+
+    @property
+    def _is_plain_json(self) -> bool:
+        """Most JSON files start like this, which saves checking and decoding all of their text."""
+        return self.data.startswith((b'{"', b"{\n "))
 
     @property
     def _encoding(self) -> str:

@@ -1,7 +1,7 @@
 """How a file writes a piece: Ġ or ▁ for a space, ## and </w> for position, <0x41> for a byte."""
 
 import codecs
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import repeat
@@ -10,7 +10,8 @@ from tokenviz.core.tokens import Kind, Piece
 from tokenviz.text.byte_alphabet import STAND_INS
 
 _STAND_INS = "".join(STAND_INS[byte] for byte in range(256))
-_TO_BYTES = codecs.charmap_build(_STAND_INS)
+# Python makes a table that is five times as fast if byte 0 stands for itself.
+_TO_BYTES = codecs.charmap_build("\0" + _STAND_INS[1:])
 FALLBACK_BYTES = {f"<0x{byte:02X}>": bytes([byte]) for byte in range(256)}
 
 
@@ -45,29 +46,32 @@ class Spelling:
 
     def read_all(self, texts: Collection[str]) -> list[Piece]:
         """The same as `read` on each text, but faster for a large vocabulary."""
-        if self.continuation or self.word_end:
-            return list(map(self.read, texts))
-        try:
-            data = self._bytes_of_all(texts)
-        except UnicodeEncodeError:
-            data = [None]
-        if None in data:
+        data = None if self.continuation or self.word_end else self._bytes_of_all(texts)
+        if data is None:
             return list(map(self.read, texts))
         return list(map(tuple.__new__, repeat(Piece), zip(data, repeat(Kind.PLAIN))))
 
-    def _bytes_of_all(self, texts: Collection[str]) -> list[bytes | None]:
+    def _bytes_of_all(self, texts: Collection[str]) -> Iterable[bytes | None] | None:
+        """`text_bytes` of each text, or None if that is None for any of them."""
         if not self.byte_level:
-            return list(map(self.text_bytes, texts))
-        data, _ = codecs.charmap_encode("".join(texts), "strict", _TO_BYTES)  # a byte per character
-        return list(map(BytesIO(data).read, map(len, texts)))
+            each = list(map(self.text_bytes, texts))
+            return None if None in each else each
+        data = _from_stand_ins("".join(texts))  # a byte per character
+        return None if data is None else map(BytesIO(data).read, map(len, texts))
 
     def text_bytes(self, text: str) -> bytes | None:
         """The bytes that this spelling stands for, or None if no text is spelled this way."""
         if self.byte_level:
-            try:
-                return codecs.charmap_encode(text, "strict", _TO_BYTES)[0]
-            except UnicodeEncodeError:
-                return None
+            return _from_stand_ins(text)
         if not self.space:
             return text.encode()
         return None if " " in text else text.replace(self.space, " ").encode()
+
+
+def _from_stand_ins(text: str) -> bytes | None:
+    if "\0" in text:
+        return None
+    try:
+        return codecs.charmap_encode(text.replace(_STAND_INS[0], "\0"), "strict", _TO_BYTES)[0]
+    except UnicodeEncodeError:
+        return None

@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, pairwise
 from operator import itemgetter
@@ -18,18 +18,20 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tokenviz.core.tokens import Kind
+from tokenviz.core.tokens import Kind, Piece
 from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
-from tokenviz.models.bpe_batch import MergeTable
+from tokenviz.models.bpe_batch import merge_all
+from tokenviz.models.merge_table import MergeTable, Rule
 
-# (rank, the id that it makes)
-Rule = tuple[int, int]
+__all__ = ["BPE", "Join", "Rule"]
+
 _GONE = -2
 _NO_RULE = (sys.maxsize, _GONE)
 _RANK = itemgetter(0)
 _LONGEST_SCANNED = 64
 _LONGEST_BATCHED = 256  # bytes of a word
 _FEWEST_BATCHED, _MOST_BATCHED = 400, 20_000  # words
+_MOST_CACHED_PAIRS = 65_536
 _BEFORE_SPACE = re.compile(rb"(?<=[^ ])(?= )")
 
 
@@ -137,7 +139,7 @@ class BPE(Model):
         data, words = np.frombuffer(b"".join(batch.values()), np.uint8), list(batch)
         symbols = np.array(self._byte_ids, np.int64)[data]
         found: dict[str, tuple[int, ...]] = {}
-        for numbers, ids in self._table.merge_all(symbols, list(map(len, batch.values()))):
+        for numbers, ids in merge_all(self._table, symbols, list(map(len, batch.values()))):
             rows = map(tuple, ids.tolist())
             found.update(zip(map(words.__getitem__, numbers), rows, strict=True))
         return found
@@ -220,12 +222,16 @@ class BPE(Model):
 
     @cached_property
     def _table(self) -> MergeTable:
-        return MergeTable(self.merges)
+        return MergeTable.of(self.merges)
 
     @cached_property
     def rule_for(self) -> Callable[[tuple[int, int]], Rule | None]:
         """Look up the merge that joins two ids, if there is one."""
-        return self.merges.get if self.token_ranks is None else self._rule_by_concatenation
+        if self.token_ranks is not None:
+            return self._rule_by_concatenation
+        if isinstance(self.merges, MergeTable):
+            return lru_cache(_MOST_CACHED_PAIRS)(self.merges.find)
+        return self.merges.get
 
     def _rule_by_concatenation(self, pair: tuple[int, int]) -> Rule | None:
         left, right = self.pieces[pair[0]], self.pieces[pair[1]]
@@ -283,16 +289,14 @@ class BPE(Model):
     @cached_property
     def _byte_ids(self) -> list[int]:
         """Each byte's id, if a word's symbols are simply its bytes."""
-        single = {
-            data: i
-            for i, (data, kind) in enumerate(self.pieces)
-            if len(data) == 1 and kind is Kind.PLAIN
-        }
-        single.update(self.lookalikes)
-        ids = [single.get(bytes([byte]), DROPPED) for byte in range(256)]
-        return (
-            ids if self.base == "bytes" and not self._marks_position and DROPPED not in ids else []
-        )
+        if self.base != "bytes" or self._marks_position:
+            return []
+        single = {piece: i for i, piece in enumerate(self.pieces) if len(piece.data) == 1}
+        ids = [
+            self.lookalikes.get(byte, single.get(Piece(byte), DROPPED))
+            for byte in (bytes([value]) for value in range(256))
+        ]
+        return [] if DROPPED in ids else ids
 
     @property
     def _marks_position(self) -> bool:

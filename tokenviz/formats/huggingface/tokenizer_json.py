@@ -1,20 +1,19 @@
 """Reads Hugging Face's tokenizer.json into our own classes."""
 
 import math
-import operator
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import repeat
-from typing import Any, Literal
+from typing import Literal
 
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import Json, in_id_order, part, unsupported, value
 from tokenviz.formats.huggingface import after_bytes, dialect, json_rules, version_two, word_end
 from tokenviz.formats.huggingface.json_rules import Rules, flatten
+from tokenviz.formats.huggingface.merges import merge_table
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
 from tokenviz.models.base import Model
-from tokenviz.models.bpe import BPE, Rule
+from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
 from tokenviz.models.unigram import Unigram
 from tokenviz.models.word_level import WordLevel
@@ -213,7 +212,7 @@ class _Vocabulary:
         attached: Literal["attached"] | None = "attached" if self._spelling.word_end else None
         return BPE(
             pieces,
-            self._rules(merges),
+            merge_table(merges, self._ids, self._spelling.continuation),
             base="bytes" if self._spelling.byte_level else "chars",
             word_end="separate" if separate_end else attached,
             prefixed=bool(self._spelling.continuation),
@@ -228,26 +227,3 @@ class _Vocabulary:
             texts = texts + [text for text in self._ids if text.startswith(prefix)]
         typed = ((self._spelling.text_bytes(text), self._ids[text]) for text in texts)
         return {data: token_id for data, token_id in typed if data}
-
-    def _rules(self, merges: list[Any]) -> dict[tuple[int, int], Rule]:
-        """This works on whole columns, which is much faster than one merge at a time."""
-        id_of, (lefts, rights) = self._ids.__getitem__, _halves(merges)
-        skip = len(self._spelling.continuation)  # "o" + "##t" makes "ot"
-        endings = [right[skip:] for right in rights] if skip else rights
-        try:
-            pairs = zip(map(id_of, lefts), map(id_of, rights), strict=True)
-            tokens = map(id_of, map(operator.add, lefts, endings))
-            return dict(zip(pairs, enumerate(tokens), strict=True))
-        except KeyError as error:
-            raise FormatError(
-                f"A merge needs {error.args[0]!r:.40}, which isn't in the vocabulary."
-            ) from None
-
-
-def _halves(merges: list[Any]) -> tuple[list[str], list[str]]:
-    """The left halves and the right halves. A merge is written as "a b" or as ["a", "b"]."""
-    if set(map(type, merges)) == {str} and set(map(str.count, merges, repeat(" "))) == {1}:
-        halves = " ".join(merges).split(" ")
-        return halves[::2], halves[1::2]
-    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
-    return [left for left, _ in pairs], [right for _, right in pairs]

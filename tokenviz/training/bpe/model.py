@@ -16,7 +16,8 @@ def model_at(log: EventLog, step: int) -> BPE:
         return build_model(log.options, pieces, events)
     old = log.start.tokenizer.model
     assert isinstance(old, BPE)
-    return replace(old, pieces=pieces, merges={**old.merges, **_rules(events, log.first_rank)})
+    merges = dict(old.merges.items()) | _rules(events, log.first_rank)
+    return replace(old, pieces=pieces, merges=merges)
 
 
 def build_model(options: Options, pieces: Iterable[Piece], events: Iterable[Event]) -> BPE:
