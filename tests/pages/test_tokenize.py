@@ -58,3 +58,9 @@ def test_the_marks_on_screen_are_explained_and_a_change_is_shown_from_its_word()
     visitor.set("Tokenizers", ["story-bpe"])
     visitor.set("Your text", "lamp")
     assert not any(meaning in visitor.text for meaning in meanings)
+
+
+def test_a_click_that_arrives_after_the_text_was_shortened_still_opens_why():
+    visitor = Visitor("/tokenize?text=lamp")
+    visitor.click("tokens", owner="0", span="1 2", tokens="20 20")
+    assert (visitor.session.page, visitor.state.word) == ("why", "lamp")

@@ -139,11 +139,19 @@ def stretches(text: str, tokens: Sequence[Token]) -> Iterator[Stretch]:
         yield Stretch(done, len(text), range(0))
 
 
+def hex_text(data: bytes, most: int = 16) -> str:
+    """The first bytes, in hexadecimal.
+
+    >>> hex_text("é!".encode(), most=2)
+    'C3 A9 …'
+    """
+    return data[:most].hex(" ").upper() + (" …" if len(data) > most else "")
+
+
 def describe(token: Token) -> str:
     """A token's label, id and bytes on one line."""
     data = token.piece.data
-    shown = data[:16].hex(" ").upper() + (" …" if len(data) > 16 else "")
-    return f"{token.label}   id {token.id}" + (f"   bytes {shown}" if data else "")
+    return f"{token.label}   id {token.id}" + (f"   bytes {hex_text(data)}" if data else "")
 
 
 def token_attributes(tokens: Sequence[Token], members: range) -> str:

@@ -38,7 +38,7 @@ def ask_why(
         add_special_tokens=switches.add_special,
         match_special_tokens=switches.match_special,
     )
-    if index is None:
+    if index is None or index >= len(explanation.tokens):  # or a click on an earlier text
         index = _token_at(explanation.tokens, start, end)
     subject = {"word": text[start:end], "pick": None, "position": None}
     question = subject if index is None else _question(explanation, index)

@@ -5,9 +5,11 @@ Every string here is plain text, except a View's `html`. `controls.py` has the b
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from tokenviz.core.errors import TokenvizError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,20 @@ class NoResultError(TokenvizError):
 
 def error_blocks(error: TokenvizError) -> Sequence[Block]:
     return error.blocks if isinstance(error, NoResultError) else [Problem(str(error))]
+
+
+def all_results(attempts: Iterable[Callable[[], T]]) -> list[T]:
+    """Try each one, even after a failure. If any has no result, raise with every reason."""
+    results: list[T] = []
+    reasons: list[Block] = []
+    for attempt in attempts:
+        try:
+            results.append(attempt())
+        except TokenvizError as error:
+            reasons += [block for block in error_blocks(error) if block not in reasons]
+    if reasons:
+        raise NoResultError("A result is missing.", *reasons)
+    return results
 
 
 def guarded(blocks: Iterable[Block]) -> Iterator[Block]:

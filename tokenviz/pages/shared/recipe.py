@@ -18,7 +18,7 @@ from tokenviz.pages.shared.host import File, Host
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.option_labels import labelled_errors
 from tokenviz.pages.shared.saved_run import sample_in
-from tokenviz.pages.shared.sources import MIXES, TITLES, Source
+from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.state import Given
 from tokenviz.training.continued.start import DEFAULT_MERGES, checked_start
 from tokenviz.training.options import Algorithm, Options, resolve
@@ -82,7 +82,7 @@ class Trained:
 
     digest: str
     run: Run
-    source: Source | None = None  # None for an uploaded run
+    source: CorpusSource | None = None  # None for an uploaded run
     frames: bytes | None = None  # the player's data for `sample`, if a worker has made it
     saved_sample: str | None = None  # from an uploaded run's file
     start_from: str = ""  # as in the recipe
@@ -108,7 +108,7 @@ def choose_algorithm(algorithm: str, prefix: str = "") -> Change:
     return retrain({"algorithm": algorithm, "options": None, "start_from": None}, prefix)
 
 
-def source_of(recipe: Recipe, host: Host, prefix: str = "") -> Source:
+def source_of(recipe: Recipe, host: Host, prefix: str = "") -> CorpusSource:
     """The recipe's corpus. Uploads are in the host, under `prefix` and the corpus's key."""
     if recipe.corpus in EXAMPLES:
         return sources.from_example(recipe.corpus)
@@ -131,7 +131,7 @@ class NoCorpusError(NoResultError):
     """The recipe calls for the user's own text or file, and they haven't given it yet."""
 
 
-def options_of(recipe: Recipe, source: Source) -> dict[str, Any]:
+def options_of(recipe: Recipe, source: CorpusSource) -> dict[str, Any]:
     """Keywords for `train`: those that suit the corpus, with the user's changes."""
     suited = dict(source.options[recipe.algorithm])
     if recipe.start_from:  # its rules replace those that suit the corpus
@@ -145,7 +145,10 @@ def options_of(recipe: Recipe, source: Source) -> dict[str, Any]:
 def trained(
     recipe: Recipe, host: Host, prefix: str = "", slot: str = "", *, for_replay: bool = False
 ) -> Trained:
-    """The run that the recipe asks for, and never another. Raises if there is none yet."""
+    """The run that the recipe asks for, and never another. Raises if there is none yet.
+
+    With `for_replay`, a long training's worker also makes the player's frames.
+    """
     slot = slot or f"{prefix}run"
     if recipe.corpus == "run" and (files := host.files.get(f"{prefix}run")):
         host.forget(slot)
@@ -180,7 +183,7 @@ def example_run(key: str, algorithm: str) -> Trained:
 def train_source(
     host: Host,
     slot: str,
-    source: Source,
+    source: CorpusSource,
     algorithm: str,
     options: dict[str, Any],
     *,
@@ -219,7 +222,7 @@ def _start(name: str, host: Host, slot: str) -> Encoder:
         raise
 
 
-def _is_quick_to_replay(source: Source, options: Options) -> bool:
+def _is_quick_to_replay(source: CorpusSource, options: Options) -> bool:
     """The player's frames cost more than the training. They grow with the bytes and the steps."""
     size = len(source.corpus.encode()) if isinstance(source.corpus, str) else source.size
     return size <= _QUICK and (options.merges or options.vocab_size or 0) <= _QUICK_STEPS

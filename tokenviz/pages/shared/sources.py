@@ -1,5 +1,6 @@
 """What a page can train on: an example, a language mix, or the user's own text or files."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,10 +30,16 @@ TITLES = {
     "run": "Upload a saved run",
 }
 OWN_TITLES = {"text": "Your pasted text", "files": "Your files", "run": "Your saved run"}
+NAMES = TITLES | OWN_TITLES  # for naming a corpus that has been chosen
+
+# For a text with at least this many characters, this many merges.
+_MERGES_BY_LENGTH = {100_000: 2000, 20_000: 1000, 2_000: 300, 0: 50}
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusSource:
+    """A corpus that is ready to train on, and what the pages show about it."""
+
     digest: str
     corpus: str | tuple[str, ...] | Mapping[str, int] | LanguageMix  # a tuple holds documents
     size: int  # characters
@@ -46,23 +53,23 @@ class Source:
 
 
 @lru_cache(maxsize=len(EXAMPLES))
-def from_example(key: str) -> Source:
+def from_example(key: str) -> CorpusSource:
     example = EXAMPLES[key]
     corpus = example.load()
     size = len("".join(corpus))
-    return Source(
+    return CorpusSource(
         key, corpus, size, example.options, example.description, example.sample, example.held_out
     )
 
 
-def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> Source:
+def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> CorpusSource:
     mix = demos.udhr_mix(weights, alpha)
     text = "".join("".join(articles) for articles in mix.texts.values())
     merging = {"merges": demos.MERGES, "pre_tokenizer": "marks"}
     options = {
         "bpe": {**merging, **MIXES[key][2]},
         "wordpiece": {"merges": demos.MERGES},
-        "unigram": {"vocab_size": 257 + len(set(text)) + demos.MERGES},
+        "unigram": {"vocab_size": _fewest_unigram_entries(text) + demos.MERGES},
     }
     shares = ", ".join(f"{name} {share:.1%}" for name, share in mix.shares.items())
     description = (
@@ -71,7 +78,7 @@ def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> Source:
     )
     held_out = [udhr.split_articles(language)[1] for language in weights]
     shortest = min(range(len(held_out[0])), key=lambda at: len(held_out[0][at]))
-    return Source(
+    return CorpusSource(
         digest_of(weights, alpha),
         mix,
         len(text),
@@ -82,11 +89,11 @@ def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> Source:
     )
 
 
-def from_text(text: str) -> Source:
+def from_text(text: str) -> CorpusSource:
     check_text(text, "The corpus")
     data = text.encode()
     limits.APP_CORPUS.check(len(data))
-    return Source(digest_of(data), text, len(text), _suited_to(text))
+    return CorpusSource(digest_of(data), text, len(text), _suited_to(text))
 
 
 def from_files(
@@ -95,15 +102,17 @@ def from_files(
     as_counts: bool,
     field: str | None = None,
     raw: bool = False,
-) -> Source:
+) -> CorpusSource:
     limits.APP_CORPUS.check(sum(len(data) for _, data in files))
     if as_counts:
         table = parse_count_files(files, encoding=encoding, limit=limits.APP_CORPUS)
         counts, text = table.counts, "".join(table.counts)
-        return Source(digest_of(counts), counts, len(text), _suited_to(text), notes=table.notes)
+        return CorpusSource(
+            digest_of(counts), counts, len(text), _suited_to(text), notes=table.notes
+        )
     read = parse_documents(files, field=field, raw=raw, encoding=encoding, limit=limits.APP_CORPUS)
     text = "".join(read.texts)
-    return Source(
+    return CorpusSource(
         digest_of(*(document.encode() for document in read.texts)),
         read.texts if len(read.texts) > 1 else text,
         len(text),
@@ -116,7 +125,13 @@ def from_files(
 
 def _suited_to(text: str) -> dict[str, dict[str, Any]]:
     """More text can support more tokens."""
-    steps = next((n for size, n in ((1e5, 2000), (2e4, 1000), (2e3, 300)) if len(text) > size), 50)
-    pieces = 257 + len(set(text)) + steps // 2
-    merging = {"merges": steps}
-    return {"bpe": merging, "wordpiece": merging, "unigram": {"vocab_size": -(-pieces // 10) * 10}}
+    merges = next(merges for least, merges in _MERGES_BY_LENGTH.items() if len(text) >= least)
+    entries = _fewest_unigram_entries(text) + merges // 2
+    rounded_up = math.ceil(entries / 10) * 10
+    merging = {"merges": merges}
+    return {"bpe": merging, "wordpiece": merging, "unigram": {"vocab_size": rounded_up}}
+
+
+def _fewest_unigram_entries(text: str) -> int:
+    """The unknown token, 256 bytes for byte fallback, and every character."""
+    return 1 + 256 + len(set(text))

@@ -12,7 +12,7 @@ from tokenviz.pages.shared.controls import Button, Choice, Text, Toggle
 from tokenviz.pages.shared.figures import MENU_WIDTH
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.player import ClickedToken, Player, frames_of, pair_frames
-from tokenviz.pages.shared.sources import MIXES, TITLES, Source
+from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import at_step, title_of
 from tokenviz.pages.train import continued, homework, inputs, save
 from tokenviz.pages.train.lane import Lane, lanes_of
@@ -67,13 +67,13 @@ def _controls(state: State, lanes: list[Lane]) -> Iterator[Block]:
             yield from map(Note, source.notes)
 
 
-def _source_if_any(lane: Lane) -> Source | None:
+def _source_if_any(lane: Lane) -> CorpusSource | None:
     with suppress(TokenvizError):  # training meets the same error, and shows it
         return lane.source()
     return None
 
 
-def _choices(lane: Lane, source: Source | None) -> Iterator[Block]:
+def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
     recipe, prefix = lane.recipe, lane.prefix
     yield Choice(
         f"{prefix}corpus",
@@ -106,7 +106,7 @@ def _story_controls(state: State, host: Host) -> Iterator[Block]:
     yield Row([Note(label), button, _save_menu(state, host)], key="story")
 
 
-def _sample_menu(state: State, source: Source | None) -> Menu:
+def _sample_menu(state: State, source: CorpusSource | None) -> Menu:
     text = state.text or (source and source.sample) or ""
     controls = [
         Text("text", "The sample text, which is split again at every step", text, rows=6),

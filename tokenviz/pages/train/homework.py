@@ -14,7 +14,7 @@ from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.controls import Button, Choice, Upload
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.player import Player, frames_of
-from tokenviz.pages.shared.sources import MIXES, TITLES, Source
+from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.train import inputs
 from tokenviz.pages.train.lane import Lane
 from tokenviz.pages.train.state import State
@@ -83,7 +83,7 @@ def _controls(like: str, lane: Lane) -> Iterator[Block]:
         yield from map(Note, lane.source().notes if corpus not in _NOT_TEXTS else ())
 
 
-def _check(source: Source, like: str, host: Host) -> MergeCheck | None:
+def _check(source: CorpusSource, like: str, host: Host) -> MergeCheck | None:
     if not (files := host.files.get(_UPLOAD)):
         host.forget(_CHECK_SLOT)
         return None
@@ -95,7 +95,9 @@ def _check(source: Source, like: str, host: Host) -> MergeCheck | None:
     return host.work(_CHECK_SLOT, digest, "Checking your merges", checking, *arguments, quick=quick)
 
 
-def _replay(like: str, source: Source, check: MergeCheck | None, host: Host) -> Iterator[Block]:
+def _replay(
+    like: str, source: CorpusSource, check: MergeCheck | None, host: Host
+) -> Iterator[Block]:
     """The convention's own training, opened at the step that differs."""
     merges = _MERGES_WITH_NO_UPLOAD if check is None else check.checked
     options = {**PRESETS[like].options, "merges": merges}

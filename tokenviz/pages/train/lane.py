@@ -8,7 +8,7 @@ from tokenviz.pages.shared import recipe as recipes
 from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Recipe, Trained
-from tokenviz.pages.shared.sources import Source
+from tokenviz.pages.shared.sources import CorpusSource
 from tokenviz.pages.train.state import SECOND, State, second_recipe
 
 
@@ -20,7 +20,7 @@ class Lane:
     prefix: str = ""  # of its URL parameters
     uploads: str = ""  # the prefix of the uploads that it reads
 
-    def source(self) -> Source:
+    def source(self) -> CorpusSource:
         return recipes.source_of(self.recipe, self.host, self.uploads)
 
     def trained(self, *, for_replay: bool = False) -> Trained:

@@ -10,7 +10,7 @@ from tokenviz.pages.shared.blocks import Block, Columns, Group, Menu, Note
 from tokenviz.pages.shared.controls import Button, Choice, Choices, Number, Text, Toggle
 from tokenviz.pages.shared.option_labels import LABELS, PRE_TOKENIZERS, value_title
 from tokenviz.pages.shared.recipe import options_of
-from tokenviz.pages.shared.sources import MIXES, Source
+from tokenviz.pages.shared.sources import MIXES, CorpusSource
 from tokenviz.pages.train.continued import start_choice
 from tokenviz.pages.train.lane import Lane
 from tokenviz.text.normalizers import NORMALIZERS
@@ -67,7 +67,7 @@ _VALUES = {
 }
 
 
-def option_controls(lane: Lane, source: Source) -> Iterator[Block]:
+def option_controls(lane: Lane, source: CorpusSource) -> Iterator[Block]:
     """The size slider, and the menu that holds the other options."""
     form = _Form(lane, _shown_options(lane, source))
     yield form.size()
@@ -81,7 +81,7 @@ def option_controls(lane: Lane, source: Source) -> Iterator[Block]:
     yield Menu(f"{lane.prefix}options-menu", "Options", [columns, reset], width=640)
 
 
-def _shown_options(lane: Lane, source: Source) -> Options:
+def _shown_options(lane: Lane, source: CorpusSource) -> Options:
     """Options that clash are still shown as they were set, so that the user can change one."""
     algorithm, wanted = lane.recipe.algorithm, options_of(lane.recipe, source)
     with suppress(TokenvizError):

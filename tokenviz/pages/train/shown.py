@@ -1,13 +1,13 @@
 """The runs on the screen and the player's position in them. The player and Save both use this."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from tokenviz.core.errors import TokenvizError
 from tokenviz.files.text import check_text
-from tokenviz.pages.shared.blocks import Block, NoResultError, error_blocks
+from tokenviz.pages.shared.blocks import all_results
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained
-from tokenviz.pages.train.lane import Lane, lanes_of
+from tokenviz.pages.train.lane import lanes_of
 from tokenviz.pages.train.names import pair_names
 from tokenviz.pages.train.state import State
 from tokenviz.views.replay.texts import default_sample
@@ -29,7 +29,7 @@ class Shown:
 
 def shown_runs(state: State, host: Host) -> Shown:
     lanes = lanes_of(state, host)
-    runs = _train_all(lanes)
+    runs = all_results(partial(lane.trained, for_replay=not lane.prefix) for lane in lanes)
     run, names, notes = runs[0].run, None, []
     last = run.steps
     if state.shows_pair:
@@ -46,17 +46,3 @@ def shown_runs(state: State, host: Host) -> Shown:
     check_text(typed, "The sample")
     sample = typed or runs[0].sample or default_sample(run)
     return Shown(runs, names, sample, step, piece, state.predict, notes)
-
-
-def _train_all(lanes: list[Lane]) -> list[Trained]:
-    """Start every training, even if the first one isn't ready or has failed."""
-    runs: list[Trained] = []
-    reasons: list[Block] = []
-    for lane in lanes:
-        try:
-            runs.append(lane.trained(for_replay=not lane.prefix))
-        except TokenvizError as error:
-            reasons += [block for block in error_blocks(error) if block not in reasons]
-    if reasons:
-        raise NoResultError("There is no run to show yet.", *reasons)
-    return runs

@@ -1,6 +1,7 @@
 """The tabs that compare two tokenizers: Swap shows a mismatch's effect, and Check detects it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from tokenviz import vectors
 from tokenviz.analysis.mismatch import alterations, compare_tokenizers
@@ -11,10 +12,9 @@ from tokenviz.pages.shared.blocks import (
     Change,
     Columns,
     Group,
-    NoResultError,
     Note,
     Row,
-    error_blocks,
+    all_results,
 )
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choice, Text
@@ -93,15 +93,7 @@ def _other_chooser(state: State, host: Host, label: str) -> Group:
 
 def _both(state: State, host: Host) -> tuple[Picked, Picked]:
     """The model's tokenizer and the other one. If any is missing, raises with every reason."""
-    picked: list[Picked] = []
-    reasons: list[Block] = []
-    own = state.key, "", state.selection.pattern
-    other = state.swapped_in, _OTHER, state.other_pattern
-    for key, place, pattern in (own, other):
-        try:
-            picked.append(tokenizers.pick(key, host, state.recipe, place=place, pattern=pattern))
-        except TokenvizError as error:
-            reasons += [block for block in error_blocks(error) if block not in reasons]
-    if reasons:
-        raise NoResultError("A tokenizer is missing.", *reasons)
-    return picked[0], picked[1]
+    pick = partial(tokenizers.pick, state.swapped_in, host, state.recipe)
+    pick_other = partial(pick, place=_OTHER, pattern=state.other_pattern)
+    own, other = all_results([partial(own_tokenizer, state, host), pick_other])
+    return own, other

@@ -10,7 +10,7 @@ from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.controls import Choice, Text, titled
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.portable import portable
-from tokenviz.pages.shared.sources import OWN_TITLES, TITLES
+from tokenviz.pages.shared.sources import NAMES
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.shared.tokenizers import STORIES, TRAINED, Picked
 from tokenviz.pages.vectors.state import State, ToyChart, Width
@@ -77,7 +77,7 @@ def toy_note(state: State, model: TinyModel) -> str:
     corpus = "fable" if state.key in STORIES else state.recipe.corpus
     if mix := mix_tokenizers.RECIPES.get(state.key):
         corpus = mix.corpus
-    return learning.toy_note(model, (TITLES | OWN_TITLES)[corpus])
+    return learning.toy_note(model, NAMES[corpus])
 
 
 def tiny_model(state: State, host: Host) -> TinyModel:

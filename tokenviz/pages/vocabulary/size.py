@@ -26,7 +26,7 @@ from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choice, Choices, Number, Text, Toggle, titled
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Recipe, Trained
-from tokenviz.pages.shared.sources import OWN_TITLES, TITLES
+from tokenviz.pages.shared.sources import NAMES
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.vocabulary import study as studies
 from tokenviz.pages.vocabulary.state import BUILT_IN, WIDEST, State
@@ -36,7 +36,6 @@ from tokenviz.views.vocabulary import STYLES, size_plots
 from tokenviz.views.vocabulary import size as views
 
 _HEIGHT, _BOX_HEIGHT = 400, 90
-_TITLES = TITLES | OWN_TITLES
 
 
 def screen(state: State, host: Host) -> Iterator[Block]:
@@ -108,7 +107,7 @@ def _corpus_controls(state: State, viewed: Recipe) -> list[Block]:
         "size_corpus",
         "Corpus",
         viewed.corpus,
-        {key: _TITLES[key] for key in (state.recipe.corpus, *BUILT_IN)},
+        {key: NAMES[key] for key in (state.recipe.corpus, *BUILT_IN)},
         width=250,
         help="Choosing a corpus here doesn't change Train. To use your own text, add it on Train.",
         on_change=lambda key: view("size_corpus", key, state.recipe.corpus),
@@ -179,7 +178,7 @@ def _use_on_train(viewed: Recipe, at: Point) -> Change:
 def _notes(state: State, viewed: Recipe, at: Point) -> Iterator[Block]:
     if viewed != state.recipe:
         yield Note(
-            f"You are only viewing this training. Train keeps “{_TITLES[state.recipe.corpus]}” and "
+            f"You are only viewing this training. Train keeps “{NAMES[state.recipe.corpus]}” and "
             "its options, unless you click “Use this size on Train”."
         )
     if state.entries not in (None, at.size):

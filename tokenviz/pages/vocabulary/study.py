@@ -15,7 +15,7 @@ from tokenviz.pages.shared import recipe, sources, tasks
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import STORY, Trained
-from tokenviz.pages.shared.sources import Source
+from tokenviz.pages.shared.sources import CorpusSource
 from tokenviz.pages.vocabulary.state import EXAMPLE
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
 from tokenviz.training.events import StopReason
@@ -34,7 +34,7 @@ _LEAST_HELD_OUT = 40
 class Unseen(NamedTuple):
     """The text to measure on, and a corpus that doesn't contain it."""
 
-    source: Source | None  # None for an uploaded run
+    source: CorpusSource | None  # None for an uploaded run
     text: str
     origin: str  # a sentence on where the text came from
 

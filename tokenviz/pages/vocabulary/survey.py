@@ -24,7 +24,7 @@ from tokenviz.pages.shared.controls import Choice, Text, Upload
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.portable import portable
 from tokenviz.pages.shared.recipe import Recipe
-from tokenviz.pages.shared.sources import OWN_TITLES, TITLES, Source
+from tokenviz.pages.shared.sources import NAMES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import Picked
 from tokenviz.pages.vocabulary.state import BUILT_IN, State
 from tokenviz.pages.vocabulary.study import computed
@@ -70,7 +70,7 @@ def screen(state: State, host: Host, switch: Choice) -> Iterator[Block]:
 
 
 def _corpus_chooser(state: State) -> Choice:
-    on_train = (TITLES | OWN_TITLES)[state.recipe.corpus]
+    on_train = NAMES[state.recipe.corpus]
     options = {"train": f"As on Train: {on_train}"}
     options |= {key: TITLES[key] for key in ("text", "files", *BUILT_IN)}
     about = "The text to survey. Choosing a corpus here doesn't change Train."
@@ -88,7 +88,7 @@ def _field_chooser(state: State, host: Host) -> Iterator[Block]:
         yield Choice("survey_field", "Field", state.survey_field, options, help=about)
 
 
-def _source(state: State, host: Host) -> Source:
+def _source(state: State, host: Host) -> CorpusSource:
     if state.survey_corpus != "train":
         recipe = Recipe(
             corpus=state.survey_corpus, pasted=state.survey_text, field=state.survey_field
@@ -96,12 +96,12 @@ def _source(state: State, host: Host) -> Source:
         return recipes.source_of(recipe, host, _PREFIX)
     if state.recipe.corpus == "run":
         raise InputError(
-            "A saved run doesn't contain its whole corpus. Choose another in “Corpus”."
+            "A saved run doesn't contain its whole corpus. Choose another one in “Corpus”."
         )
     return recipes.source_of(state.recipe, host)
 
 
-def _remarks(source: Source, texts: Texts, picked: list[Picked]) -> Iterator[str]:
+def _remarks(source: CorpusSource, texts: Texts, picked: list[Picked]) -> Iterator[str]:
     yield from source.notes
     for one in picked:
         if one.trained and one.trained.source and one.trained.source.digest == source.digest:

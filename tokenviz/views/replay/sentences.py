@@ -1,4 +1,7 @@
-"""What each step of a training did, in plain words."""
+"""What each step of a training did, in plain words.
+
+In a sentence, `[[nats|nat]]` shows "nats" with the glossary's definition of "nat".
+"""
 
 import math
 

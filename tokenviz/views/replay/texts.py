@@ -20,13 +20,12 @@ from tokenviz.training.follow import text_history, training_history, word_histor
 from tokenviz.views.palette import colour_slots
 from tokenviz.views.replay.frames import series
 from tokenviz.views.replay.labels import alternating, colour
-from tokenviz.views.tokens import stretches
+from tokenviz.views.tokens import hex_text, stretches
 
 _USUAL_SAMPLE = 260  # characters
 _LONGEST_SAMPLE = 1000  # bytes: the work grows with the square of this
 _BLACKBOARD_WORDS = 10
 _BLACKBOARD_BYTES = 16
-_MOST_BYTES_SHOWN = 16
 # What would be invisible on its own. A space or a tab shows by the room that it takes.
 _HIDDEN = regex.compile(r"(?:(?![ \t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])+")
 
@@ -127,7 +126,7 @@ class Sample:
             "text": self._text,
             "spans": list(self._spans),
             "count": series(self._counts),
-            "bytes": {index: _hex(self._pieces[index].data) for index in used},
+            "bytes": {index: hex_text(self._pieces[index].data) for index in used},
             "note": self._note,
         }
 
@@ -167,11 +166,6 @@ class Sample:
                 text = "".join(same)
                 parts += labels.label_parts(text.encode()) if hidden else [labels.Part(text)]
             yield alternating(parts)
-
-
-def _hex(data: bytes) -> str:
-    more = " …" if len(data) > _MOST_BYTES_SHOWN else ""
-    return data[:_MOST_BYTES_SHOWN].hex(" ").upper() + more
 
 
 def is_tiny(run: Run) -> bool:

@@ -10,6 +10,7 @@ from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import (
     chip,
     counts_note,
+    hex_text,
     label_html,
     partial_note,
     reading_html,
@@ -18,6 +19,7 @@ from tokenviz.views.tokens import (
 
 STYLES = ("tokenize/readings.css",)
 _MOST = 600  # tokens drawn for each tokenizer
+_MOST_BYTES = 24  # shown under a chip
 _CONTEXT = 8  # characters shown on each side of a change
 
 
@@ -86,21 +88,14 @@ def _ids(reading: Reading) -> str:
 
 def _chips(reading: Reading) -> str:
     tokens = reading.tokens[:_MOST]
-    boxes = "".join(
-        '<span class="tv-with-bytes">'
-        + chip(
-            token.piece,
-            token.id if reading.has_ids else None,
-            slot,
-            token_attributes(tokens, range(i, i + 1)),
-        )
-        + f"<small>{token.piece.data[:24].hex(' ').upper()}{' …' * (len(token.piece.data) > 24)}"
-        + "</small></span>"
-        for i, (token, slot) in enumerate(
-            zip(tokens, colour_slots(token.piece for token in tokens), strict=True)
-        )
-    )
-    return f'<div class="tv-chips">{boxes}</div>'
+    slots = colour_slots(token.piece for token in tokens)
+    boxes = []
+    for i, token in enumerate(tokens):
+        token_id = token.id if reading.has_ids else None
+        box = chip(token.piece, token_id, slots[i], token_attributes(tokens, range(i, i + 1)))
+        data = hex_text(token.piece.data, _MOST_BYTES)
+        boxes.append(f'<span class="tv-with-bytes">{box}<small>{data}</small></span>')
+    return f'<div class="tv-chips">{"".join(boxes)}</div>'
 
 
 def _round_trip(reading: Reading) -> str:
@@ -123,4 +118,5 @@ def _round_trip(reading: Reading) -> str:
 
 def _excerpt(text: str, start: int, change: int) -> str:
     end = change + _CONTEXT
-    return label_html(text[start:end]) + "…" * (len(text) > end) or "nothing"
+    more = "…" if len(text) > end else ""
+    return (label_html(text[start:end]) + more) or "nothing"

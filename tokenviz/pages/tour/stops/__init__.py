@@ -11,9 +11,7 @@ from tokenviz.pages.tour.stops.slide import Notes, Slide
 
 class Stop(NamedTuple):
     title: str
-    module: (
-        str  # imported on first use, so that the first stop doesn't wait for the others' modules
-    )
+    module: str  # imported on first use, so that the first stop doesn't wait for the others
 
 
 # By the stop's name in the URL, which is also the name of the function that builds it.
@@ -34,8 +32,9 @@ STOPS = {
 
 def build(name: str, word: str, cast: Cast) -> Slide:
     """A stop that can't be made says why, and the other stops still work."""
+    module = import_module(f"{__name__}.{STOPS[name].module}")
     try:
-        slide: Slide = getattr(import_module(f"{__name__}.{STOPS[name].module}"), name)(word, cast)
+        slide: Slide = getattr(module, name)(word, cast)
     except TokenvizError as error:
         problem = f'<p role="alert">{escape(str(error))}</p>'
         return Slide("This stop can't be shown", problem, "", Notes("", "", ""), None)

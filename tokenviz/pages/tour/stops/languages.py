@@ -11,7 +11,7 @@ from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.tokenizers import STORIES
 from tokenviz.pages.tour.stops.cast import Cast, name_of
-from tokenviz.pages.tour.stops.slide import Notes, Slide, bar, card, cards, link
+from tokenviz.pages.tour.stops.slide import Notes, Slide, card, cards, labelled_bar, link
 from tokenviz.views.glossary import term
 from tokenviz.views.languages import STYLES, passages_html, wording
 
@@ -47,11 +47,11 @@ def tax(word: str, cast: Cast) -> Slide:
     )
     notes = Notes(
         "Prices and context windows are counted in tokens. So for the same content, some people "
-        "pay several times as much, and fit a fraction as much in.",
+        "pay several times as much, and much less of their text fits in the context window.",
         f"Isn't {language} just longer?",
-        f"It takes {worst.characters_factor:.2f} times the characters. UTF-8 then spends "
-        f"{worst.bytes_per_character_factor:.2f} times the bytes on each, and this tokenizer "
-        f"{worst.tokens_per_byte_factor:.2f} times the tokens on each byte. The three multiply to "
+        f"It takes {worst.characters_factor:.2f} times the characters. UTF-8 needs "
+        f"{worst.bytes_per_character_factor:.2f} times the bytes per character, and this tokenizer "
+        f"{worst.tokens_per_byte_factor:.2f} times the tokens per byte. The three multiply to "
         f"{worst.premium:.2f}. Only the third depends on training.",
     )
     article = comparison.texts.numbers[index]
@@ -118,7 +118,7 @@ def _worst(measures: Mapping[str, LanguageMeasure]) -> LanguageMeasure:
 
 def _row(measure: LanguageMeasure, share: float, figure: str, is_worst: bool) -> str:
     tone = "quiet" if measure.language == "eng" else "warm" if is_worst else ""
-    return f"<span>{escape(measure.language_name)}</span>{bar(share, figure, tone)}"
+    return f"<span>{escape(measure.language_name)}</span>{labelled_bar(share, figure, tone)}"
 
 
 def _bars(*rows: str) -> str:

@@ -38,9 +38,7 @@ class Link:
 
 class Replay(NamedTuple):
     data: bytes
-    paces: dict[
-        int, float
-    ]  # steps per second from each step on; each is one of the player's speeds
+    paces: dict[int, float]  # from each step on, one of the player's speeds in steps per second
     labels: str  # how the player first shows the user's word
 
 
@@ -123,8 +121,8 @@ def cards(*html: str) -> str:
     return f'<div class="tvt-cards">{"".join(html)}</div>'
 
 
-def bar(share: float, figure: str, tone: str = "") -> str:
-    """A bar with its figure at the tip. `tone` is "quiet", "warm" or nothing."""
+def labelled_bar(share: float, figure: str, tone: str = "") -> str:
+    """A thick bar with its number at the tip. `tone` is "quiet", "warm" or nothing."""
     style = f'style="--share:{share:.4f}"'
     return f'<span class="tvt-bar" data-tone="{tone}" {style}><i></i><b>{figure}</b></span>'
 

@@ -14,7 +14,7 @@ from tokenviz.core.prose import percent
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.pages.shared import recipe
 from tokenviz.pages.tour.stops.cast import Cast
-from tokenviz.pages.tour.stops.slide import Notes, Slide, bar, link, split_html
+from tokenviz.pages.tour.stops.slide import Notes, Slide, labelled_bar, link, split_html
 from tokenviz.views.glossary import term
 from tokenviz.views.vocabulary.markup import short
 
@@ -35,8 +35,10 @@ def size(word: str, cast: Cast) -> Slide:
     )
     rows = "".join(
         f'<b class="tvt-size">{point.size:,}</b>'
-        + bar(point.cost / least.cost, f"{curve.per(point, 'word'):.2f}")
-        + bar(point.size / most.size, short(embedding_parameters(point.size, _WIDTH)), "warm")
+        + labelled_bar(point.cost / least.cost, f"{curve.per(point, 'word'):.2f}")
+        + labelled_bar(
+            point.size / most.size, short(embedding_parameters(point.size, _WIDTH)), "warm"
+        )
         + f"<span>{split_html(_tokenizer(point.step), word)}</span>"
         for point in points
     )
