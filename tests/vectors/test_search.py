@@ -73,6 +73,8 @@ def test_cutting_dimensions_saves_bytes_and_costs_quality():
         (lambda: Collection(PETS, {"q": ["bird"]}), "isn't a document"),
         (lambda: Collection(PETS, {"q": []}), "at least one relevant"),
         (lambda: Collection(PETS, {"q": {"cat": "high"}}), "A grade"),
+        (lambda: Collection(PETS, {"q": 3}), "list of names"),
+        (lambda: Index(iter(PETS)), "list of texts"),
         (lambda: Collection({}, {}), "needs documents"),
         (lambda: Index(PETS).find("cats", "dense"), "needs a model"),
         (lambda: Index(PETS).find("cats", "magic"), "The methods are"),

@@ -158,6 +158,12 @@ def test_a_new_id_fails_until_the_matrix_is_resized():
         (lambda: toy().continuation(""), "at least one token"),
         (lambda: toy().nearest("two words"), "no row of its own"),
         (lambda: toy().rows([-1]), "no row"),
+        (lambda: toy().rows(5), "as a list"),
+        (lambda: toy().nearest(True), "no row"),
+        (lambda: toy().map("the"), "as a list"),
+        (lambda: vectors.swap(toy(), example_run()), r"run\.tokenizer"),
+        (lambda: vectors.misread("a", "gpt2", toy().tokenizer), "not a tokenizer"),
+        (lambda: vectors.compare_widths(example_run(), widths=4), "in a list"),
         (lambda: toy().cut(17), "1 to 16"),
     ],
 )

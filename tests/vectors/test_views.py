@@ -76,3 +76,15 @@ def test_each_view_is_readable_with_no_style_sheet_or_picture():
     assert f"{toy().character_loss:.2f} (" in stripped(vectors.swap(toy(), tokenizer))
     widths = LossByWidth([1, 2, 4], {"plain": [5.0, 4.7, 4.0], "nested": [4.5, 4.3, 4.1]}, 5.5)
     assert "plain\n5.00\n4.70\n4.00" in stripped(widths)
+
+
+def test_a_word_is_said_to_have_one_row_only_if_it_has():
+    def said(static):
+        return words(InContext("a", ["a", "a"], [(0, 1)] * 2, static, np.eye(2)))
+
+    assert "the same row in every sentence" in said(np.ones((2, 2)))
+    assert "different tokens in different sentences" in said(np.eye(2))
+
+
+def test_an_empty_keyword_search_says_which_words_it_ignores():
+    assert "stop words" in words(Results("the", "bm25", []))

@@ -16,7 +16,7 @@ from tokenviz.core.tokens import Encoding, Kind, Span
 from tokenviz.files.extras import optional, require
 from tokenviz.pretrained.hub import Progress, cached
 from tokenviz.vectors.network import Floats, Ints
-from tokenviz.vectors.table import Table, VectorResult, unit
+from tokenviz.vectors.table import EmbeddingTable, VectorResult, unit
 
 Pooling = Literal["mean", "first", "max", "static"]
 
@@ -42,7 +42,7 @@ class InContext(VectorResult):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MiniLM(Table):
+class MiniLM(EmbeddingTable):
     _network_file: Path
 
     def token_vectors(self, text: str) -> tuple[Encoding, Floats]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Encoding, Piece
-from tokenviz.vectors.table import VectorResult
+from tokenviz.vectors.table import VectorResult, check_tokenizer
 from tokenviz.vectors.tiny import TinyModel
 
 _NO_ENTRY = "⟨?⟩"
@@ -58,6 +58,8 @@ class Swap(VectorResult):
 
 def misread(text: str, encode_with: Tokenizer, read_with: Tokenizer) -> Misreading:
     """Encode with one tokenizer, and look the ids up in the other's vocabulary."""
+    check_tokenizer(encode_with)
+    check_tokenizer(read_with)
     encoding, known = encode_with.encode(text), read_with.pieces
     pieces = [known[i] if i < len(known) else None for i in encoding.ids]
     return Misreading(encoding, pieces, _decode(read_with, encoding.ids))

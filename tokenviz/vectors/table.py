@@ -67,7 +67,7 @@ class TokenMap(VectorResult):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class EmbeddingTable:
     """What the tiny model and a real one have in common."""
 
     tokenizer: Tokenizer
@@ -80,9 +80,12 @@ class Table:
 
     def rows(self, ids: Iterable[int]) -> Floats:
         """The row of each id."""
+        if not isinstance(ids, Iterable):
+            raise InputError(f"Give the ids as a list, such as [3, 7], not {ids!r:.30}.")
         wanted = list(ids)
         for token_id in wanted:
-            if not isinstance(token_id, int | np.integer) or not 0 <= token_id < len(self.matrix):
+            is_id = isinstance(token_id, int | np.integer) and not isinstance(token_id, bool)
+            if not is_id or not 0 <= token_id < len(self.matrix):
                 raise InputError(
                     f"Id {token_id} has no row: the matrix has rows 0 to {len(self.matrix) - 1:,}."
                 )
@@ -120,6 +123,8 @@ class Table:
 
     def map(self, tokens: Sequence[str | int]) -> TokenMap:
         """Project these tokens' normalized rows onto their first two principal components (PCA)."""
+        if isinstance(tokens, str) or not isinstance(tokens, Iterable):
+            raise InputError('Give the tokens as a list, such as [" the", " a"].')
         ids = list(dict.fromkeys(map(self.id_of, tokens)))
         if not ids:
             raise InputError("A map needs at least one token.")
@@ -147,6 +152,14 @@ def flatten(frames: Floats) -> tuple[Floats, float]:
         plane[axis] = direction * np.sign(direction[np.abs(direction).argmax()])
     variance = spread.astype(float) ** 2
     return frames @ plane.T, float(variance[:2].sum() / variance.sum()) if variance.any() else 1.0
+
+
+def check_tokenizer(tokenizer: object) -> None:
+    if not isinstance(tokenizer, Tokenizer):
+        raise InputError(
+            f"{tokenizer!r:.60} is not a tokenizer. Give one such as run.tokenizer or "
+            'tv.load("gpt2").'
+        )
 
 
 def check_whole(number: object, name: str, least: int, most: int) -> None:

@@ -14,7 +14,13 @@ from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.vectors.lesson import Lesson, pairs
 from tokenviz.vectors.network import Floats, Ints, Weights, log_probabilities
-from tokenviz.vectors.table import Table, TokenMap, VectorResult, check_whole
+from tokenviz.vectors.table import (
+    EmbeddingTable,
+    TokenMap,
+    VectorResult,
+    check_tokenizer,
+    check_whole,
+)
 
 _AT_ONCE = 2048  # predictions, to bound memory
 _CHOICES = 3  # a continuation samples from this many of the most likely tokens (top-k sampling)
@@ -53,7 +59,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TinyModel(Table, VectorResult):
+class TinyModel(EmbeddingTable, VectorResult):
     """A trained toy model. It is immutable, so a method that changes it returns a new model."""
 
     output: Floats
@@ -114,6 +120,7 @@ class TinyModel(Table, VectorResult):
 
     def with_tokenizer(self, tokenizer: Tokenizer) -> "TinyModel":
         """The same weights with another tokenizer. As in real systems, nothing checks the fit."""
+        check_tokenizer(tokenizer)
         return replace(self, tokenizer=tokenizer)
 
     def resized(self) -> "TinyModel":

@@ -1,6 +1,6 @@
 """How the loss depends on the embedding's width, and on truncating trained embeddings."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Sequence, Sized
 from dataclasses import dataclass
 
 from tokenviz.api.run import Run
@@ -34,8 +34,8 @@ def training_widths(
     tokenizer: Tokenizer, lesson: Lesson, widths: Sequence[int] = _WIDTHS
 ) -> Generator[float, None, LossByWidth]:
     """`compare_widths`, yielding its progress."""
-    if not widths:
-        raise InputError("Give at least one width.")
+    if not isinstance(widths, Sized) or not len(widths):
+        raise InputError("Give at least one width, in a list such as [1, 4, 16].")
     losses: dict[str, list[float]] = {"training": [], "held-out": []}
     for done, width in enumerate(widths):
         work = training(tokenizer, lesson, width)

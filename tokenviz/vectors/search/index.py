@@ -1,7 +1,7 @@
 """Three ways to rank documents for a query."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
@@ -50,7 +50,7 @@ class Index:
         model: MiniLM | None = None,
         pooling: Pooling = "mean",
     ) -> None:
-        if isinstance(documents, str) or not len(documents):
+        if isinstance(documents, str) or not isinstance(documents, Sized) or not len(documents):
             raise InputError("Give the documents as a list of texts, or as {name: text}.")
         if not isinstance(documents, Mapping):
             documents = {str(i): text for i, text in enumerate(documents)}
@@ -64,7 +64,7 @@ class Index:
     ) -> Results:
         """The best k documents. With `dimensions`, each vector is first truncated to that many."""
         check_text(query, "The query")
-        check_whole(k, "k", 1, 1_000_000)
+        check_whole(k, "number of results, k,", 1, 1_000_000)
         if method not in get_args(Method):
             raise InputError(f"The methods are {', '.join(get_args(Method))}, not {method!r:.30}.")
         if method == "fused":

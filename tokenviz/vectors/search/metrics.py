@@ -33,6 +33,8 @@ def ndcg(ranking: Sequence[str], relevant: Relevant, k: int) -> float:
 
 
 def grades(relevant: Relevant) -> dict[str, float]:
+    if not isinstance(relevant, Iterable):
+        raise InputError(f"Give the relevant documents as a list of names, not {relevant!r:.30}.")
     if not isinstance(relevant, Mapping):
         relevant = dict.fromkeys([relevant] if isinstance(relevant, str) else relevant, 1)
     for grade in relevant.values():
@@ -44,7 +46,7 @@ def grades(relevant: Relevant) -> dict[str, float]:
 
 
 def _top(ranking: Sequence[str], k: int) -> Sequence[str]:
-    check_whole(k, "k", 1, 1_000_000)
+    check_whole(k, "number of results, k,", 1, 1_000_000)
     if len(set(top := ranking[:k])) < len(top):
         raise InputError("A ranking can't hold the same document twice.")
     return top

@@ -1,6 +1,5 @@
 """Cosines: a token's neighbours, a word in context, and the results of a search."""
 
-from html import escape
 from itertools import combinations
 
 from tokenviz.core.tokens import Span
@@ -13,6 +12,7 @@ from tokenviz.views.markup import bar, panel, running_text, sentence
 from tokenviz.views.tokens import chip
 from tokenviz.views.vectors.markup import side_by_side
 
+_SAME_ROW = 0.9999  # a cosine of 1, allowing for rounding
 _METHODS = {"bm25": "BM25", "dense": "Dense search", "fused": "Fused search"}
 
 
@@ -44,9 +44,12 @@ def context_html(uses: InContext) -> str:
 
     spread = f"ranges from {between(pairs[0])} to" if len(pairs) > 1 else "is"
     lines = "".join(map(_use, uses.sentences, uses.spans))
+    static = f"gets the same row in every sentence: a {term('cosine')} of"
+    if uses.static.min() < _SAME_ROW:  # a character next to the word changed its tokens
+        static = f"gets different tokens in different sentences: a {term('cosine')} as low as"
     return sentence(
-        f"The word “<bdi>{running_text(uses.word, 40)}</bdi>” gets the same row in every sentence: "
-        f"a {term('cosine')} of <b>{uses.static.min():.2f}</b>. After the model's layers have read "
+        f"The word “<bdi>{running_text(uses.word, 40)}</bdi>” {static} "
+        f"<b>{uses.static.min():.2f}</b>. After the model's layers have read "
         f"the context, the cosine between two of its uses {spread} {between(pairs[-1])}."
     ) + side_by_side(
         panel("The sentences", f'<ol class="tv-v-uses">{lines}</ol>'),
@@ -59,13 +62,17 @@ def context_html(uses: InContext) -> str:
 
 def results_html(results: Results) -> str:
     rows = "".join(
-        f'<tr><td class="tv-v-number">{rank}</td><th scope="row">{escape(str(hit.name))}</th>'
+        f'<tr><td class="tv-v-number">{rank}</td><th scope="row">'
+        f"{running_text(str(hit.name))}</th>"
         f'<td class="tv-v-fill" dir="auto">{running_text(hit.text)}</td>'
         f'<td class="tv-v-number">{hit.score:.3f}</td></tr>'
         for rank, hit in enumerate(results.hits, 1)
     )
     heading = f"{_METHODS[results.method]} for “<bdi>{running_text(results.query)}</bdi>”"
-    nothing = "No document shares a word with the query."
+    nothing = (
+        "No document shares a word with the query. Keyword search ignores single characters, and "
+        "stop words such as “the”."
+    )
     return panel(heading, f'<table class="tv-v-table">{rows}</table>' if rows else nothing)
 
 
