@@ -131,6 +131,7 @@ def test_a_split_that_the_context_would_join_is_flagged(gpt2):
         (lambda model: model.score("a", []), "as a list"),
         (lambda model: model.score("a", [3]), "Each part"),
         (lambda model: model.next_tokens("a", k=0), "at least 1"),
+        (lambda model: effects.survey_undertrained(model, 0), "at least 1"),
         (lambda model: model.undertrained(2.5), "whole number"),
         (lambda model: model.next_tokens("a " * 1100), "up to 1,024 tokens"),
         (lambda model: effects.compare_splits(model, "", [b"\xe3"]), "whole characters"),
@@ -171,6 +172,9 @@ def test_another_architecture_with_spare_rows_a_start_token_and_dropout():
     assert np.allclose(table.probability, expected[table.id], rtol=1e-4, atol=0)
     comparison = effects.compare_splits(model, "Hello", [" b", "ig"])
     assert [piece.label for piece in comparison.usual.pieces] == ["·big"]
+    assert "The text is the same" in comparison._repr_html_()
+    # Encoded alone, the end of a word gets a space in front.
+    assert "spell the same text" in effects.compare_splits(model, "Hello b", ["ig"])._repr_html_()
 
 
 def test_a_transformers_tokenizer_is_accepted_and_the_wrong_one_is_named():

@@ -79,7 +79,7 @@ class LanguageModel:
         The columns are `id`, `token`, `distance` (see `distances`) and `inside`, which lists the
         longer tokens that contain each one.
         """
-        _check_count(k)
+        check_count(k)
         pieces, rows = self.tokenizer.pieces, []
         for token_id in self.ranking[:k]:
             inside = [pieces[longer].label for longer in self.containing(token_id)]
@@ -88,7 +88,7 @@ class LanguageModel:
 
     def predict(self, text: str, k: int = 10, heal: bool = False) -> tuple[Prediction, Doubles]:
         """What `next_tokens` shows, and also the probability of every token, by id."""
-        _check_count(k)
+        check_count(k)
         tokens, removed = self.tokenizer.encode(text).tokens, None
         if heal and tokens:
             tokens, removed = tokens[:-1], tokens[-1]
@@ -232,7 +232,7 @@ def _smallest(values: Doubles, k: int) -> NDArray[np.intp]:
     return some[np.argsort(values[some], kind="stable")]
 
 
-def _check_count(k: object) -> None:
+def check_count(k: object) -> None:
     if isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1:
         raise InputError(f"k must be a whole number of at least 1, not {k!r:.40}.")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tokenviz.core.display import Displayable
 from tokenviz.core.tokens import Piece
-from tokenviz.effects.model import Guess, LanguageModel
+from tokenviz.effects.model import Guess, LanguageModel, check_count
 from tokenviz.explain.evidence import MergeTree, Symbol
 from tokenviz.models.bpe import BPE
 
@@ -67,6 +67,7 @@ def copy_test(model: LanguageModel, token: str | bytes) -> CopyTest:
 
 def survey_undertrained(model: LanguageModel, k: int = 8) -> UndertrainedSurvey:
     """Run the copy test on the `k` tokens with the smallest distances, and on `k` controls."""
+    check_count(k)
     ranking = model.ranking
     suspects = ranking[:k]
     controls = [ranking[len(ranking) * (i + 1) // (k + 1)] for i in range(k)]

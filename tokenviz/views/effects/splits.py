@@ -46,6 +46,12 @@ def _headline(comparison: SplitComparison) -> Sentence:
     if usual.pieces == yours.pieces:
         template = "Your split is the tokenizer's own split. {} gives it a log probability of {}."
         return say(template, comparison.model, signed(usual.total, 1))
+    if _text_of(usual) != _text_of(yours):
+        template = (
+            "The tokenizer changes this text, for example by adding a space. So its split, {}, "
+            "doesn't spell the same text as yours, {}."
+        )
+        return say(template, quote(usual.pieces), quote(yours.pieces))
     better, worse = (usual, yours) if usual.total > yours.total else (yours, usual)
     return say(
         "The text is the same, but {} finds {} about {} as probable as {}.",
@@ -54,6 +60,10 @@ def _headline(comparison: SplitComparison) -> Sentence:
         times(better.total - worse.total),
         quote(worse.pieces),
     )
+
+
+def _text_of(split: ScoredSplit) -> bytes:
+    return b"".join(piece.data for piece in split.pieces)
 
 
 def _tokens_html(split: ScoredSplit) -> str:

@@ -52,7 +52,7 @@ def survey_notes(survey: UndertrainedSurvey) -> str:
 
 def copy_test_html(test: CopyTest) -> str:
     if test.tree is None:
-        no_tree = say("No longer token is built from {}.", test.token.piece)
+        no_tree = say("No merge tree was found that has {} as a step.", test.token.piece)
         return headline_html(_copy_sentence(test)) + notes_html([no_tree])
     explanation = say(
         "{} is a step in the merge tree of {}. Each token is merged from the two tokens under it, "
