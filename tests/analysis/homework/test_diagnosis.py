@@ -186,3 +186,9 @@ def test_the_engines_merges_pass_under_any_options(seed):
     }
     merges = merges_of(tv.train(text, merges=60, **options))
     assert tv.check_merges(text, merges, like="minbpe", **options).ok
+
+
+def test_merging_a_pair_that_is_too_rare_is_not_blamed_on_the_pre_tokenization():
+    result = tv.check_merges("ab ab", [(b"a", b"b")], min_frequency=5)
+    assert (result.step, result.causes) == (1, ())
+    assert "Check when your training stops" in result.finding

@@ -133,3 +133,7 @@ def test_the_command_exits_with_0_1_or_2(tmp_path):
     assert report["yours"]["hex"] == [token.hex() for token in RIGHT[report["step"] - 1]]
     assert report["valid_as"] == ["cs336"]
     assert check("missing.txt")[0] == 2
+
+
+def test_an_id_can_be_paired_with_a_bytearray():
+    assert tv.check_merges("ab ab", [(97, bytearray(b"b"))]).ok

@@ -15,6 +15,7 @@ from tokenviz.analysis.homework.student_merges import MergesFile, read_merges
 from tokenviz.core import limits
 from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError
+from tokenviz.core.work import finish
 from tokenviz.corpora.documents import DocumentReader
 from tokenviz.corpora.mix import LanguageMix
 from tokenviz.files.text import refuse_file_name
@@ -38,14 +39,8 @@ def check_merges(corpus: Corpus, merges: object, like: str = "cs336", **options:
     (False, 1, 'tie_break')
     """
     refuse_file_name(corpus)
-    steps = checking(corpus, merges, like, **options)
     with collector_paused():
-        while True:
-            try:
-                next(steps)
-            except StopIteration as end:
-                result: MergeCheck = end.value
-                return result
+        return finish(checking(corpus, merges, like, **options))
 
 
 def checking(
@@ -83,7 +78,12 @@ def checking(
         )
         experiment = Experiment((UNCOUNTED_SPECIAL_TOKENS,), len(given))
         return replace(result, diagnosis=Diagnosis((experiment,))) if forgot else result
-    return replace(result, diagnosis=(yield from diagnose(documents, method, given, result.step)))
+    diagnosis = yield from diagnose(documents, method, given, result.step)
+    if result.expected is None and _compare(
+        documents, replace(method, min_frequency=1), given, vocab_size, passed
+    ):  # the only mistake was to merge pairs that are too rare
+        diagnosis = diagnosis._replace(explanations=(), closest=None)
+    return replace(result, diagnosis=diagnosis)
 
 
 def _compare(

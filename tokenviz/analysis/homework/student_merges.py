@@ -173,7 +173,10 @@ def _spell_ids(
     spelled: list[Pair] = []
     size = 0
     for pair, new_id in zip(pairs, new_ids, strict=True):
-        halves = [half if isinstance(half, bytes) else tokens.get(half, b"") for half in pair]
+        halves = [
+            bytes(half) if isinstance(half, bytes | bytearray) else tokens.get(half, b"")
+            for half in pair
+        ]
         if not all(halves):
             raise InputError(
                 f"Merge {len(spelled) + 1:,} uses the id {pair[halves.index(b'')]!r:.40}, which is "
