@@ -1,4 +1,5 @@
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -130,3 +131,12 @@ def test_a_text_that_only_repeats_itself_has_nothing_to_hold_out():
 def test_a_long_text_gives_up_no_more_than_is_measured():
     text = "".join(f"line {number} of many.\n" for number in range(30_000))
     assert 0.8 < len(hold_out(text)[1]) / MOST_MEASURED < 1.1
+
+
+@pytest.mark.parametrize(
+    ("held_out", "corpus", "message"),
+    [(None, None, "must be a str"), ("a", "", "corpus is empty"), ("a", Path("a"), "as its text")],
+)
+def test_a_wrong_text_or_corpus_is_named(held_out, corpus, message):
+    with pytest.raises(TokenvizError, match=message):
+        size_curve(train("a b", merges=1), held_out, corpus)

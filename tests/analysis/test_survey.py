@@ -138,3 +138,8 @@ def test_the_command_prints_json_and_saves_a_table(tmp_path):
     counted = json.loads(command("--counts", "--json").stdout)
     occurrences = {row["word"]: row["occurrences"] for row in counted["words"]}
     assert occurrences == {"keeper": 10, "zyzzyva": 3}
+
+
+def test_tokenizers_that_tie_for_the_shortest_encoding_are_all_named():
+    html = tv.survey("the otter", dict.fromkeys("AB", TRAINED["bpe"]))._repr_html_()
+    assert "by A and B." in html

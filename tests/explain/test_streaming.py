@@ -38,6 +38,10 @@ def test_ids_are_read_as_people_paste_them(typed):
     assert parse_ids(typed) == [1, 22]
 
 
+def test_brackets_in_the_wrong_order_lose_no_id():
+    assert parse_ids("] 1 22 [") == [1, 22]
+
+
 @pytest.mark.parametrize("typed", ["1.5", "1 two", "{'a': [1], 'mask': [1]}", "9" * 5000])
 def test_what_is_not_an_id_is_named(typed):
     with pytest.raises(InputError, match="isn't an id"):

@@ -124,3 +124,9 @@ def test_pictures_keep_text_as_text():
     ):
         assert "<img" not in picture._repr_html_()
         assert "&lt;" in picture._repr_html_()
+
+
+@pytest.mark.parametrize("given", ["gpt2", ["gpt2"], tv.train("ab", merges=1)])
+def test_splits_names_what_is_not_a_tokenizer(given):
+    with pytest.raises(tv.TokenvizError, match="is not a tokenizer"):
+        lessons.splits(given, "ab")

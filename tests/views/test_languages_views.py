@@ -146,3 +146,9 @@ def test_the_notebook_view_reads_well_without_styles_or_pictures():
     bare = re.sub(r"(?s)<(style|svg).*?</\1>|<img[^>]*>", "", html)
     rows = ElementTree.fromstring(bare).findall(".//tbody/tr")
     assert ["".join(cell.itertext()) for cell in rows[-1][:3]] == ["long", "10", "2.50×"]
+
+
+@pytest.mark.parametrize("texts", [{"en": "a", "x": "b"}, {"en": "a", "x": "b c", "y": "c b"}])
+def test_a_tie_for_the_most_expensive_language_is_called_a_tie(texts):
+    opening = wording.headline(compare_languages(BYTES, texts, "en").comparison)[0]
+    assert "is tied for most expensive language here" in opening

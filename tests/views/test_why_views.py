@@ -12,6 +12,7 @@ from tokenviz.explain.neighbours import neighbours
 from tokenviz.explain.sampling import split_frequencies
 from tokenviz.views import why
 from tokenviz.views.assets import static
+from tokenviz.views.why.tree import step_sentences
 
 HOSTILE = '</script></style><img src=x onerror="a">&lt;\''
 SVG = "{http://www.w3.org/2000/svg}"
@@ -129,3 +130,16 @@ def test_results_are_readable_without_styles_or_pictures():
     assert stripped(gpt2.encode("unhappiness")) == "un (403) | h (71) | appiness (42661)"
     assert "“p” + “p” makes “pp” (rank 125)" in stripped(gpt2.explain("unhappiness"))
     assert "gives “un | h | appiness”" in stripped(gpt2.why_not(["un", "happiness"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "opening"),
+    [
+        ("bpe", "né", "3 symbols, one for each byte: "),
+        ("bpe-chars", "né", "2 symbols, one for each character: "),
+        ("bpe-word-end", "the", "4 symbols: "),
+        ("bpe-fallback", "nü", "3 symbols: "),
+    ],
+)
+def test_a_tree_says_one_symbol_for_each_character_only_if_that_is_true(name, word, opening):
+    assert opening in str(step_sentences(first_word(subject(name), word))[0])

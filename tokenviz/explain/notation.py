@@ -27,7 +27,7 @@ _CLEAR_MARK = regex.compile(r"^[·▁ĠĊ↵⇥]|^##.|</w>$|⟨.+⟩|^<0x..>$")
 
 
 @dataclass(frozen=True)
-class Split:
+class WrittenSplit:
     """One reading of the parts that a user gave."""
 
     parts: tuple[bytes, ...]
@@ -44,7 +44,7 @@ class Split:
     def is_literal(self) -> bool:
         return not self.notes
 
-    def after_space(self) -> "Split":
+    def after_space(self) -> "WrittenSplit":
         return replace(self, parts=(b" " + self.parts[0], *self.parts[1:]))
 
 
@@ -99,14 +99,14 @@ def write_split(parts: Iterable[bytes]) -> str:
 
 def splits_meant(
     tokenizer: Encoder, parts: Sequence[Part], *, as_words_too: bool = False
-) -> list[Split]:
+) -> list[WrittenSplit]:
     """Each reading of these parts that spells whole characters, the literal reading first.
 
     WordPiece's ## also says that a part without it starts a word. `as_words_too` tries that
     reading even if no part has ##, which is safe only where the text is known.
     """
     given = _checked(parts)
-    found: dict[tuple[bytes, ...], Split] = {}
+    found: dict[tuple[bytes, ...], WrittenSplit] = {}
     for read in _readings(tokenizer, given):
         continues = any(part.piece.kind is Kind.CONTINUATION for part in read)
         ways = [True, False] if continues else [False]
@@ -150,7 +150,7 @@ def _readings(tokenizer: Encoder, parts: list[Part]) -> Iterator[list[Spelling]]
         yield [Spelling("", Piece(p)) if isinstance(p, bytes) else read(p) for p in parts]
 
 
-def _joined(tokenizer: Encoder, read: list[Spelling], unmarked_starts_word: bool) -> Split:
+def _joined(tokenizer: Encoder, read: list[Spelling], unmarked_starts_word: bool) -> WrittenSplit:
     """Turn marks such as ## and </w> into the spaces that they imply."""
     parts: list[bytes] = []
     end_alone: dict[int, bool] = {}
@@ -170,4 +170,4 @@ def _joined(tokenizer: Encoder, read: list[Spelling], unmarked_starts_word: bool
         template = "Nothing comes before {}, so it is judged as the start of a word."
         notes.append(say(template, quote_text(read[0].typed)))
     has_clear_marks = any(part.rules and _CLEAR_MARK.search(part.typed) for part in read)
-    return Split(tuple(parts), tuple(notes), has_clear_marks, end_alone)
+    return WrittenSplit(tuple(parts), tuple(notes), has_clear_marks, end_alone)

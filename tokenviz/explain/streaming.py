@@ -80,8 +80,9 @@ def parse_ids(typed: str) -> list[int]:
     >>> parse_ids("15496, 995"), parse_ids("tensor([[15496,   995]], device='cuda:0')")
     ([15496, 995], [15496, 995])
     """
-    if "[" in typed and "]" in typed and not _ID.match(typed.strip()):
-        typed = typed[typed.index("[") : typed.rindex("]")]
+    opening, closing = typed.find("["), typed.rfind("]")
+    if 0 <= opening < closing and not _ID.match(typed.strip()):
+        typed = typed[opening:closing]
     words = [word for word in _SEPARATORS.split(typed) if word]
     for word in words:
         if not _ID.fullmatch(word):

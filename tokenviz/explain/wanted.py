@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.explain.evidence import Symbol
-from tokenviz.explain.notation import Split, marks_continuations, write_split
+from tokenviz.explain.notation import WrittenSplit, marks_continuations, write_split
 from tokenviz.models.base import Model, byte_offsets
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
@@ -28,7 +28,7 @@ class Proposal:
     """The parts, and the text that they spell."""
 
     tokenizer: Encoder
-    split: Split
+    split: WrittenSplit
     match_special: bool = True
 
     @property

@@ -14,7 +14,13 @@ from tokenviz.explain.explanation import Explanation, Word, record
 from tokenviz.explain.findings import Finding
 from tokenviz.explain.history import history_of
 from tokenviz.explain.judging import Judgement, Reason, WantedWord, judge, likeliest
-from tokenviz.explain.notation import Part, Split, check_whole_characters, parse_split, splits_meant
+from tokenviz.explain.notation import (
+    Part,
+    WrittenSplit,
+    check_whole_characters,
+    parse_split,
+    splits_meant,
+)
 from tokenviz.explain.story import WordEvidence
 from tokenviz.explain.wanted import Proposal, wanted_symbols
 from tokenviz.models.encoder import Encoder
@@ -148,7 +154,9 @@ def _is_among(run: list[Segment], segments: list[Segment], word: Word | None) ->
     return any(given[at : at + len(wanted)] == wanted for at in range(len(given)))
 
 
-def _word_verdict(explanation: Explanation, word: Word, split: Split, added_space: bool) -> Verdict:
+def _word_verdict(
+    explanation: Explanation, word: Word, split: WrittenSplit, added_space: bool
+) -> Verdict:
     """The parts spell the word exactly, so only the model's own evidence matters."""
     tokenizer, evidence = explanation.tokenizer, explanation.evidence(word)
     bounds = list(accumulate(map(len, split.parts), initial=word.offset))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 
 from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.prose import counted
 from tokenviz.explain.sampling import split_frequencies
+from tokenviz.vectors.table import check_tokenizer
 from tokenviz.views import why
 from tokenviz.views.assets import fragment
+from tokenviz.views.markup import running_text
 from tokenviz.views.replay import pair_fragment, replay_fragment
 from tokenviz.views.sentences import with_plain_text
 from tokenviz.views.tokens import chips_html, label_html
@@ -47,12 +48,15 @@ def replay_pair(
 
 def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool = False) -> Picture:
     """A row of tokens for each tokenizer and text."""
-    chosen = [tokenizers] if isinstance(tokenizers, Tokenizer) else list(tokenizers)
+    if isinstance(tokenizers, str) or not isinstance(tokenizers, Iterable):
+        tokenizers = [tokenizers]
+    chosen = list(tokenizers)
     rows, lines = [], []
     for tokenizer in chosen:
+        check_tokenizer(tokenizer)
         for text in texts:
             encoding = tokenizer.encode(text)
-            headings = [escape(tokenizer.name)] if len(chosen) > 1 or len(texts) == 1 else []
+            headings = [running_text(tokenizer.name)] if len(chosen) > 1 or len(texts) == 1 else []
             headings += [label_html(text)] if len(texts) > 1 else []
             count = counted(len(encoding), "token")
             rows.append(

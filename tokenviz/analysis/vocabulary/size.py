@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -17,6 +17,7 @@ from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Kind
 from tokenviz.corpora.mix import LanguageMix, joined
+from tokenviz.files.text import check_text
 from tokenviz.training.follow import token_counts
 
 Unit = Literal["word", "character"]
@@ -95,6 +96,7 @@ class SizeCurve:
 
 
 def measure(tokenizer: Tokenizer, text: str, name: str | None = None) -> Measure:
+    check_text(text, "The text to measure on")
     if not text.strip():
         raise InputError("There is no text to measure on. Type or paste some.")
     encoding = tokenizer.encode(text)
@@ -128,19 +130,23 @@ def size_curve(
 
     The word and character baselines learn from `corpus`, or else from the words that the run kept.
     """
+    if not isinstance(corpus, Iterable | LanguageMix | None):
+        raise InputError(f"Give the corpus as its text, not as a {type(corpus).__name__}.")
     final = measure(run.tokenizer, held_out)
     if not final.cost:
         raise InputError("The tokenizer's rules remove all of this text. Give a different text.")
     # What is lost depends on the alphabet alone, which no step changes.
-    surcharge = final.cost - final.tokens
+    cost_of_losses = final.cost - final.tokens
     counts = zip(run.vocab_sizes, token_counts(run, held_out), strict=True)
-    points = tuple(Point(k, size, n, n + surcharge) for k, (size, n) in enumerate(counts))
+    points = tuple(Point(k, size, n, n + cost_of_losses) for k, (size, n) in enumerate(counts))
 
     seen: dict[Unit, tuple[float, ...]] = {}
     # These are the trainer's counts, and WordPiece's trainer splits words unlike its tokenizer.
     if isinstance(corpus, str | tuple) and run.algorithm.encodes_as_trained:
         documents = [corpus] if isinstance(corpus, str) else corpus
         words = sum(len(document.split()) for document in documents)
+        if not words:
+            raise InputError("The corpus is empty. Give the text that the run was trained on.")
         totals: dict[Unit, int] = {"word": words, "character": sum(map(len, documents))}
         seen = {unit: tuple(n / total for n in run.corpus_tokens) for unit, total in totals.items()}
     if isinstance(corpus, LanguageMix):

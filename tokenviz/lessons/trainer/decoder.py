@@ -28,11 +28,11 @@ def check_decoder(decode: Callable[..., Any]) -> Outcome:
         try:
             given = decode(list(ids), dict(_MERGES))
         except Exception as error:  # whatever the student's code raises is their result
-            result = ("Yours raised", described(error))
+            result = ("Your decoder raised", described(error))
         else:
             if isinstance(given, str) and given == expected:
                 continue
-            result = ("Yours gave", f"{given!r:.160}")
+            result = ("Your decoder returned", f"{given!r:.160}")
         facts = (("The call", f"decode({ids}, {_MERGES})"), result, ("Expected", repr(expected)))
-        return Outcome("failed", f"Case {number} of {len(_CASES)} went wrong.", facts, hint)
-    return Outcome("passed", f"All {len(_CASES)} cases agree.")
+        return Outcome("failed", f"Test case {number} of {len(_CASES)} failed.", facts, hint)
+    return Outcome("passed", f"All {len(_CASES)} test cases pass.")

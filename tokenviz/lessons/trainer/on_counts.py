@@ -29,12 +29,12 @@ def check_on_word_counts(trainer: Callable[..., Any], tie_break: TieBreak) -> Ou
             given = list(given) if isinstance(given, Iterable) else given
         except Exception as error:  # whatever the student's code raises is their result
             hint = f"This corpus runs out of pairs after {len(ours)} merges. Does yours stop there?"
-            facts = (call, ("Yours raised", described(error)))
+            facts = (call, ("Your trainer raised", described(error)))
             return Outcome(
                 "failed", "Your trainer raised an error.", facts, hint * (len(ours) < _MERGES)
             )
         if not isinstance(given, list) or not all(map(_is_pair, given)):
-            facts = (call, ("Yours gave", f"{given!r:.160}"))
+            facts = (call, ("Your trainer returned", f"{given!r:.160}"))
             return Outcome("failed", f"Return a list of pairs, such as {ours[:2]}.", facts)
         for done, (theirs, right) in enumerate(zip_longest(map(tuple, given), ours)):
             if theirs != right:

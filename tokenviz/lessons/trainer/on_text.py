@@ -43,16 +43,18 @@ def check_on_text(caller: Caller, like: str | None, options: Mapping[str, Any]) 
         try:
             given = caller.call(text, arguments)
         except Exception as error:  # whatever the student's code raises is their result
-            facts = (call, ("Yours raised", described(error)))
+            facts = (call, ("Your trainer raised", described(error)))
             return Outcome("failed", "Your trainer raised an error.", facts)
         if given is None or isinstance(given, str):
-            facts = (call, ("Yours gave", f"{given!r:.160}"))
+            facts = (call, ("Your trainer returned", f"{given!r:.160}"))
             return Outcome("failed", "Return the merges, as a list or a dictionary.", facts)
         corpus = text if caller.takes != "counts" else text.split()
         try:
             results = [_check(corpus, given, preset, options) for preset in conventions]
         except InputError as error:
-            return Outcome("failed", str(error), (call, ("Yours gave", f"{given!r:.160}")))
+            return Outcome(
+                "failed", str(error), (call, ("Your trainer returned", f"{given!r:.160}"))
+            )
         if not any(results):
             return _failure(call, max(results, key=lambda result: result.step or 0))
         if (made := results[0].checked) != _MERGES:

@@ -102,7 +102,7 @@ def _cells(canvas: Canvas, trace: Spec) -> Iterator[str]:
             if not is_number(value := trace["z"][row][column]):
                 continue
             share = min(max((value - low) / (high - low or 1), 0), 1)
-            channels = _blend(trace.get("colorscale") or _BLUES, share)
+            channels = blended(trace.get("colorscale") or _BLUES, share)
             fill = "#" + bytes(channels).hex()
             yield canvas.box(canvas.at(x - 0.49, y - 0.46), canvas.at(x + 0.49, y + 0.46), fill)
             if trace.get("texttemplate") and trace.get("text") is not None:
@@ -110,7 +110,7 @@ def _cells(canvas: Canvas, trace: Spec) -> Iterator[str]:
                 yield canvas.text(canvas.at(x, y), trace["text"][row][column], ink=ink)
 
 
-def _blend(scale: Sequence[Sequence[Any]], share: float) -> list[int]:
+def blended(scale: Sequence[Sequence[Any]], share: float) -> list[int]:
     """The red, green and blue at this share of a colour scale."""
     (start, one), (end, other) = next(pair for pair in pairwise(scale) if share <= pair[1][0])
     weight = (share - start) / (end - start or 1)

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from html import unescape
 from typing import Any
 
+from tokenviz.views.names import marked
+
 Spec = Mapping[str, Any]
 
 _LETTER = 7.2  # pixels; a guess at a letter's width, to leave room for labels
@@ -58,7 +60,7 @@ def lines_of(markup: Any) -> list[str]:
     if markup is None or markup == "":
         return []
     lines = (unescape(re.sub(r"<[^>]*>", "", line)) for line in str(markup).split("<br>"))
-    return [re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", line) for line in lines]  # XML forbids these
+    return [marked(re.sub(r"[\t\n]", " ", line)) for line in lines]  # XML forbids most controls
 
 
 def width_of(markup: Any) -> float:

@@ -1,15 +1,14 @@
 """The figure of a language comparison: bars for one tokenizer, and a heat map for several."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.core.errors import InputError
 from tokenviz.core.prose import listed
+from tokenviz.views.chart_still.marks import blended
 from tokenviz.views.figures.layout import END, MIDDLE, START, Box, column, row, table
 from tokenviz.views.figures.sheet import BODY, GAP, SMALL, WIDTH, Figure, Sheet
-from tokenviz.views.languages import figures as chart
-from tokenviz.views.languages import wording
+from tokenviz.views.languages import appearance, wording
 from tokenviz.views.languages.wording import METRICS
 from tokenviz.views.palette import SERIES
 
@@ -66,12 +65,12 @@ def _bars(
     sheet: Sheet, comparison: LanguageComparison, metric: str, chosen: LanguageMeasure | None
 ) -> Box:
     (tokenizer,), size = comparison.by_tokenizer, _size(comparison)
-    measures = chart.bar_order(comparison, metric)
+    measures = appearance.bar_order(comparison, metric)
     names = [_name(sheet, one, size) for one in measures]
-    labels = [sheet.text(chart.cell_label(one, metric, " "), size) for one in measures]
-    values = [chart.or_zero(wording.value(one, metric)) for one in measures]
+    labels = [sheet.text(appearance.cell_label(one, metric, " "), size) for one in measures]
+    values = [appearance.or_zero(wording.value(one, metric)) for one in measures]
     tips = [
-        max(value, chart.or_zero(one.premium_high) * (metric == "premium"))
+        max(value, appearance.or_zero(one.premium_high) * (metric == "premium"))
         for one, value in zip(measures, values, strict=True)
     ]
     room = WIDTH - max(name.width for name in names) - 14
@@ -79,10 +78,10 @@ def _bars(
     rows, height = [], size * 1.15
     for one, name, label, value, tip in zip(measures, names, labels, values, tips, strict=True):
         if one.lost:  # It runs from side to side, so that it can't be read as a short bar.
-            words = sheet.text(wording.lost_label(one), size, chart.LOST_INK).padded(10, 0)
-            rows.append([name, sheet.framed(words.placed(room), chart.LOST_FILL, 4)])
+            words = sheet.text(wording.lost_label(one), size, appearance.LOST_INK).padded(10, 0)
+            rows.append([name, sheet.framed(words.placed(room), appearance.LOST_FILL, 4)])
             continue
-        colour = chart.bar_colour(one, comparison, chosen)
+        colour = appearance.bar_colour(one, comparison, chosen)
         svg = sheet.rectangle(value * scale, height, colour, 4).svg if value else ""
         if metric == "premium" and one.premium_high > one.premium_low:
             interval = sheet.rectangle((one.premium_high - one.premium_low) * scale, 2, "text")
@@ -98,20 +97,20 @@ def _heat_map(
     sheet: Sheet, comparison: LanguageComparison, metric: str, chosen: LanguageMeasure | None
 ) -> Box:
     size, columns = _size(comparison), len(comparison.by_tokenizer)
-    rows = [comparison.across(language) for language in chart.languages_in_order(comparison)]
+    rows = [comparison.across(language) for language in appearance.languages_in_order(comparison)]
     names = [_name(sheet, own[0], size) for own in rows]
     corner = sheet.heading(METRICS[metric].title, 200)
     names_width = max(box.width for box in (corner, *names)) + 10
     width = max((WIDTH - names_width) / columns - 4, _NARROWEST_CELL)
-    heats = iter(chart.cell_heats([one for own in rows for one in own], metric))
+    heats = iter(appearance.cell_heats([one for own in rows for one in own], metric))
 
     def cell(measure: LanguageMeasure) -> Box:
         heat = next(heats)
-        fill = (
-            chart.LOST_FILL if measure.lost else "#dedfe6" if heat is None else _heat_colour(heat)
-        )
-        written = "lost text" if measure.lost else chart.cell_label(measure, metric, " ")
-        text = sheet.text(written, size, chart.cell_ink(measure, heat)).within(width - 12)
+        fill = appearance.LOST_FILL if measure.lost else appearance.BLANK_FILL
+        if heat is not None:
+            fill = "#" + bytes(blended(appearance.HEAT, heat)).hex()
+        written = "lost text" if measure.lost else appearance.cell_label(measure, metric, " ")
+        text = sheet.text(written, size, appearance.cell_ink(measure, heat)).within(width - 12)
         edge = SERIES[1] if chosen and measure[:2] == chosen[:2] else ""
         return sheet.framed(text.placed(width, size * 1.45, MIDDLE), fill, 4, edge)
 
@@ -126,11 +125,3 @@ def _heat_map(
     top = line(corner, list(map(heading, comparison.by_tokenizer)), END)
     lines = [line(name, list(map(cell, own))) for name, own in zip(names, rows, strict=True)]
     return column([top, *lines], 3)
-
-
-def _heat_colour(heat: float) -> str:
-    """The colour at this point of the page's colour scale, from 0 to 1."""
-    (low, first), (high, second) = next(pair for pair in pairwise(chart.HEAT) if heat <= pair[1][0])
-    share = (heat - low) / (high - low)
-    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()

@@ -12,21 +12,17 @@ from tokenviz.explain.explanation import Explanation, Word
 from tokenviz.explain.lattice import Lattice, Path
 from tokenviz.explain.story import WordEvidence
 from tokenviz.explain.why_not import Reason, Verdict
+from tokenviz.files.text import check_text
 from tokenviz.views.figures.layout import MIDDLE, NOTHING, START, Box, column, row, table, wrapped
 from tokenviz.views.figures.reading import reading
 from tokenviz.views.figures.sheet import BODY, GAP, LARGE, WIDTH, Figure, Sheet
 from tokenviz.views.sentences import MOST_CHIPS
 from tokenviz.views.why import canvas
 from tokenviz.views.why.controls import MOST_WORDS
-from tokenviz.views.why.explanation import (
-    VERDICT_TITLES,
-    evidence_notes,
-    is_drawable,
-    most_telling,
-    scored_pieces,
-)
+from tokenviz.views.why.explanation import evidence_notes, most_telling
 from tokenviz.views.why.lattice import draw_lattice
 from tokenviz.views.why.tree import draw_tree, step_sentences
+from tokenviz.views.why.verdict import VERDICT_TITLES, scored_pieces
 
 _LARGEST_SCALE = 2.2
 _ROOMY_HEIGHT = 480  # a lower picture is enlarged towards this height
@@ -102,7 +98,7 @@ def verdict_figure(sheet: Sheet, verdict: Verdict) -> Figure:
     if (
         isinstance(finding, findings.Outranked)
         and isinstance(word, MergeTree)
-        and is_drawable(word)
+        and canvas.is_drawable(word)
     ):
         ringed = finding.merge.joined
         tree = draw_tree(word, dark=sheet.dark, ringed=ringed, lettering=_Lettering(sheet))
@@ -129,6 +125,7 @@ def _chosen_word(explanation: Explanation, word: Word | str | None) -> Word:
         raise InputError("None of this text reaches the model, so there is no split to draw.")
     if word is None:
         return most_telling(explanation, words[:MOST_WORDS])
+    check_text(word, "The word")
     exact = [one for one in words if one.text == word]
     as_typed = [
         one for one in words if explanation.text[one.start : one.end].strip() == word.strip()
@@ -150,7 +147,7 @@ def _context(sheet: Sheet, explanation: Explanation) -> Box:
 
 
 def _check_drawable(evidence: WordEvidence) -> None:
-    if not is_drawable(evidence):
+    if not canvas.is_drawable(evidence):
         raise InputError(f"A word of {len(evidence.data):,} bytes is too long to draw.")
 
 

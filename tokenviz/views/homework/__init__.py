@@ -8,6 +8,7 @@ from tokenviz.analysis.homework.segmentation import Pair
 from tokenviz.core.prose import shortened
 from tokenviz.views import markup
 from tokenviz.views.assets import fragment
+from tokenviz.views.names import marked, name_html
 from tokenviz.views.sentences import sentence_html, with_plain_text
 from tokenviz.views.tokens import chip
 
@@ -15,7 +16,8 @@ STYLES = ("homework/homework.css",)
 
 
 def notebook_html(check: MergeCheck) -> str:
-    return fragment(with_plain_text(check_html(check), str(check)), *STYLES)
+    plain = "\n".join(map(marked, str(check).split("\n")))
+    return fragment(with_plain_text(check_html(check), plain), *STYLES)
 
 
 def check_html(check: MergeCheck) -> str:
@@ -25,7 +27,7 @@ def check_html(check: MergeCheck) -> str:
     )
     panels = ""
     if not check.ok:
-        details = "".join(f"<li>{escape(detail)}</li>" for detail in check.details)
+        details = "".join(f"<li>{name_html(detail)}</li>" for detail in check.details)
         verdict += f"<p>{sentence_html(check.difference)}</p><p>{escape(check.finding)}</p>"
         verdict += f"<ul>{details}</ul>" if details else ""
         verdict += f"<p>{escape(check.correction)}</p>" if check.correction else ""
@@ -34,7 +36,7 @@ def check_html(check: MergeCheck) -> str:
         )
         sides = {"Your merge": check.yours, "The expected merge": check.expected}
         panels = "".join(_panel(title, side) for title, side in sides.items() if side)
-    verdict += markup.notes(check.notes)
+    verdict += markup.notes(map(marked, check.notes))
     return (
         f'<div class="tv-check"><div class="tv-panel tv-check-verdict tv-check-{mood}">{verdict}'
         f"</div>{panels}</div>"

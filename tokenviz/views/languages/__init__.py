@@ -1,17 +1,17 @@
 """A comparison of languages, drawn: one sentence, one chart, and the figures behind them."""
 
 from base64 import b64encode
-from html import escape
 from typing import TYPE_CHECKING
 
 from tokenviz.analysis.languages import LanguageComparison
 from tokenviz.views import chart_still, charts
 from tokenviz.views.assets import fragment, themed
 from tokenviz.views.languages import wording
+from tokenviz.views.languages.chart import clicked_measure, figure, figure_data
 from tokenviz.views.languages.closeup import factors_html, passages_html
-from tokenviz.views.languages.figures import clicked_measure, figure, figure_data
 from tokenviz.views.languages.tables import costs_html, csv_file, figures_html
 from tokenviz.views.markup import notes
+from tokenviz.views.names import marked, name_html
 
 if TYPE_CHECKING:  # the static site has no pandas
     import pandas as pd
@@ -38,9 +38,10 @@ STYLES = ("languages/languages.css",)
 
 def sentence_html(comparison: LanguageComparison, language: str | None = None) -> str:
     """What the chart shows about a language, then any caveat about the text it was measured on."""
-    parts = enumerate(map(escape, wording.headline(comparison, language)))
+    parts = enumerate(map(name_html, wording.headline(comparison, language)))
     sentence = "".join(f"<b>{part}</b>" if at % 2 else part for at, part in parts)
-    return f'<p class="tv-sentence tv-lead">{sentence}</p>{notes(comparison.texts.notes)}'
+    caveats = notes(map(marked, comparison.texts.notes))
+    return f'<p class="tv-sentence tv-lead">{sentence}</p>{caveats}'
 
 
 def caption_html(comparison: LanguageComparison, metric: str = "premium") -> str:
@@ -51,11 +52,11 @@ def caption_html(comparison: LanguageComparison, metric: str = "premium") -> str
         sentences.append(f"The premium is the token count (in brackets) divided by {base}'s.")
     if len(comparison.by_tokenizer) > 1:
         sentences.append("Darker cells are worse.")
-    return notes([" ".join(sentences)] if sentences else [])
+    return notes([marked(" ".join(sentences))] if sentences else [])
 
 
 def notes_html(comparison: LanguageComparison) -> str:
-    return notes(wording.notes(comparison))
+    return notes(map(marked, wording.notes(comparison)))
 
 
 def comparison_html(comparison: LanguageComparison) -> str:

@@ -13,18 +13,28 @@ from tokenviz.core.prose import clipped
 from tokenviz.views import charts
 from tokenviz.views.charts import literal
 from tokenviz.views.languages import wording
+from tokenviz.views.languages.appearance import (
+    BLANK_FILL,
+    HEAT,
+    INK,
+    LOST_FILL,
+    LOST_INK,
+    bar_colour,
+    bar_order,
+    cell_heats,
+    cell_ink,
+    cell_label,
+    languages_in_order,
+    or_zero,
+)
 from tokenviz.views.languages.wording import METRICS, value
-from tokenviz.views.palette import ACCENT, MUTED, SERIES
+from tokenviz.views.palette import MUTED, SERIES
 
 if TYPE_CHECKING:  # the static site has no Plotly
     import plotly.graph_objects as go
 
 _ROW, _TALL_ROW, _HEADING_LINE = 25, 42, 17  # pixels
 _LONGEST_NAME = 24
-# The same in both themes. Dark ink passes AA up to the jump in the middle, and white ink after it.
-HEAT: list[list[Any]] = [[0, "#f1f0ff"], [0.55, "#9b97ee"], [0.5501, "#6660d6"], [1, "#2b2580"]]
-_DARK_FROM = 0.55
-_INK, LOST_INK, LOST_FILL = "#1c2024", "#7a2406", "#fcd9cb"
 _UNDIMMED = {"marker": {"opacity": 1}}
 
 
@@ -157,7 +167,7 @@ def _heat_map(
     row_height = _TALL_ROW if is_narrow or len(languages) <= 8 else _ROW
     return charts.figure_data(
         layer(heats, HEAT),
-        layer(blanks, [[0, "#dedfe6"], [1, LOST_FILL]]),
+        layer(blanks, [[0, BLANK_FILL], [1, LOST_FILL]]),
         points,
         height=row_height * len(languages) + _HEADING_LINE * heading_lines + 20,
         xaxis={
@@ -178,79 +188,13 @@ def _heat_map(
     )
 
 
-def cell_ink(measure: LanguageMeasure, heat: float | None) -> str:
-    if measure.lost:
-        return LOST_INK
-    return "#fff" if (heat or 0) > _DARK_FROM else _INK
-
-
 def _ring(x: int, y: int) -> dict[str, Any]:
     corners = {"x0": x - 0.49, "x1": x + 0.49, "y0": y - 0.46, "y1": y + 0.46}
     return {"type": "rect", **corners, "line": {"color": SERIES[1], "width": 3}}
 
 
-def bar_order(comparison: LanguageComparison, metric: str) -> list[LanguageMeasure]:
-    """The only tokenizer's languages, from best to worst."""
-    (tokenizer,) = comparison.by_tokenizer
-    return sorted(comparison.ranked(tokenizer), key=lambda one: _badness(one, metric))
-
-
-def languages_in_order(comparison: LanguageComparison) -> list[str]:
-    """Fewest tokens first, over all tokenizers. Lost text counts as a tokenizer's highest count."""
-    highest = {
-        name: max((one.tokens for one in own.values() if not one.lost), default=1)
-        for name, own in comparison.by_tokenizer.items()
-    }
-
-    def expense(language: str) -> tuple[bool, float]:
-        across = comparison.across(language)
-        sizes = [highest[one.tokenizer] if one.lost else one.tokens for one in across]
-        return all(one.lost for one in across), sum(map(math.log, sizes))
-
-    return sorted(comparison.texts.passages, key=expense)
-
-
-def cell_heats(cells: Sequence[LanguageMeasure], metric: str) -> list[float | None]:
-    """From 0 for the best cell to 1 for the worst. Ratios are on a log scale."""
-    scale = float if metric == "partial_share" else math.log
-    sign = 1 if METRICS[metric].more_is_worse else -1
-    levels = [sign * scale(value(one, metric)) for one in cells]
-    known = [level for level in levels if not math.isnan(level)] or [0]
-    # At least a doubling, so that small differences don't look large.
-    low, span = min(known), max(max(known) - min(known), math.log(2))
-    return [None if math.isnan(level) else round((level - low) / span, 3) for level in levels]
-
-
-def _badness(measure: LanguageMeasure, metric: str) -> float:
-    if measure.lost:
-        return math.inf
-    return or_zero(value(measure, metric)) * (1 if METRICS[metric].more_is_worse else -1)
-
-
-def or_zero(number: float) -> float:
-    return 0 if math.isnan(number) else number
-
-
-def bar_colour(
-    measure: LanguageMeasure, comparison: LanguageComparison, chosen: LanguageMeasure | None
-) -> str:
-    if measure.lost:
-        return LOST_FILL
-    if chosen and measure.language == chosen.language:
-        return SERIES[1]
-    return "#b9bbc6" if measure.language == comparison.reference else ACCENT
-
-
 def _bar_label(measure: LanguageMeasure, metric: str) -> str:
     return f"✗ {wording.lost_label(measure)}" if measure.lost else cell_label(measure, metric, " ")
-
-
-def cell_label(measure: LanguageMeasure, metric: str, separator: str) -> str:
-    """A premium comes with its token count, because a ratio can't show that both counts are bad."""
-    if measure.lost:
-        return "✗ lost text"
-    count = f"{separator}({measure.tokens:,})" if metric == "premium" else ""
-    return wording.written(measure, metric) + count
 
 
 def _short(name: str) -> str:
@@ -277,7 +221,7 @@ def _pointing(comparison: LanguageComparison, cells: Sequence[LanguageMeasure]) 
         ],
         "hovertext": [_hover(one) for one in cells],
         "hoverinfo": "text",
-        "hoverlabel": {"bgcolor": _INK, "bordercolor": MUTED, "font": {"color": "#fff"}},
+        "hoverlabel": {"bgcolor": INK, "bordercolor": MUTED, "font": {"color": "#fff"}},
     }
 
 

@@ -1,13 +1,13 @@
 """One language up close: its premium as three factors, and one passage beside the reference's."""
 
 import math
-from html import escape
 
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.prose import counted
 from tokenviz.views.glossary import term
 from tokenviz.views.languages import wording
+from tokenviz.views.names import name_html
 from tokenviz.views.tokens import counts_note, reading_html
 
 _WORTH_SAYING = 0.01  # of the characters lost
@@ -36,8 +36,8 @@ def factors_html(comparison: LanguageComparison, measure: LanguageMeasure) -> st
         _factor(measure.premium, term("premium"), [f"{m.tokens:,}" for m in both]),
     )
     note = (
-        f"Each factor is <bdi>{escape(measure.language_name)}</bdi> divided by "
-        f"<bdi>{escape(base.language_name)}</bdi>, over {wording.extent(comparison)}. The first "
+        f"Each factor is <bdi>{name_html(measure.language_name)}</bdi> divided by "
+        f"<bdi>{name_html(base.language_name)}</bdi>, over {wording.extent(comparison)}. The first "
         "depends on the translation, the second on UTF-8, and only the third on the tokenizer."
     )
     if measure.unknown_share >= _WORTH_SAYING:
@@ -63,8 +63,8 @@ def _lost_html(measure: LanguageMeasure, base: LanguageMeasure) -> str:
         )
     return (
         f'<p class="tv-lost-box"><b>✗ {term("lost text", "Lost text")}.</b> '
-        f"{escape(lossy.tokenizer)} loses {wording.lost_share(lossy)} of the characters of "
-        f"<bdi>{escape(lossy.language_name)}</bdi>.{looks} A model can't read lost text, so "
+        f"{name_html(lossy.tokenizer)} loses {wording.lost_share(lossy)} of the characters of "
+        f"<bdi>{name_html(lossy.language_name)}</bdi>.{looks} A model can't read lost text, so "
         "no premium is given.</p>"
     )
 
@@ -82,7 +82,7 @@ def passages_html(
             counts += f", {lost:,} of {len(encoding.text):,} characters lost"
         panels.append(
             f'<section class="tv-panel" data-group><h2 class="tv-heading">'
-            f"<bdi>{escape(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
+            f"<bdi>{name_html(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
         )
     drawn = "".join(panels)
     return f'<div class="tv-passages">{drawn}</div>{counts_note(drawn)}'

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from html import escape
 
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.cost import Cost, Usage, cost
 from tokenviz.views.languages import wording
 from tokenviz.views.languages.wording import METRICS, written
 from tokenviz.views.markup import sentence
+from tokenviz.views.names import name_html
 from tokenviz.views.spreadsheet import rows_to_csv
 
 COLUMNS = (
@@ -38,7 +38,7 @@ def figures_html(comparison: LanguageComparison) -> str:
         _table(
             f"{name} on {wording.extent(comparison)} ({wording.gini_label(comparison, name)})",
             COLUMNS,
-            ((one, list(map(escape, cells(one)))) for one in comparison.ranked(name)),
+            ((one, list(map(name_html, cells(one)))) for one in comparison.ranked(name)),
         )
         for name in comparison.by_tokenizer
     )
@@ -50,7 +50,7 @@ def costs_html(comparison: LanguageComparison, chosen: LanguageMeasure, usage: U
     most = max((one.tokens for one in ranked if not one.lost), default=1)
 
     def row(measure: LanguageMeasure) -> list[str]:
-        name, own = escape(wording.language_label(measure)), cost(measure, usage)
+        name, own = name_html(wording.language_label(measure)), cost(measure, usage)
         if measure.lost:
             return [name, wording.lost_label(measure), wording.NOTHING]
         return [
@@ -86,7 +86,7 @@ def _cost_sentence(comparison: LanguageComparison, chosen: LanguageMeasure, usag
     if math.isnan(chosen.premium) or chosen.language == base.language:
         return ""
     own, usual = cost(chosen, usage), cost(base, usage)
-    name, base_name = (f"<bdi>{escape(one.language_name)}</bdi>" for one in (chosen, base))
+    name, base_name = (f"<bdi>{name_html(one.language_name)}</bdi>" for one in (chosen, base))
     own_fit, usual_fit = (wording.fit(one).partition(",")[0] for one in (own, usual))
     context = (
         f"The context holds <b>{own_fit}</b> of the document in {name}, and <b>{usual_fit}</b> of "
@@ -116,7 +116,7 @@ def _table(
         for measure, (name, *rest) in rows
     )
     return (
-        f'<div class="tv-scroll" role="region" tabindex="0" aria-label="{escape(caption)}">'
-        f'<table class="tv-figures"><caption>{escape(caption)}</caption>'
+        f'<div class="tv-scroll" role="region" tabindex="0" aria-label="{name_html(caption)}">'
+        f'<table class="tv-figures"><caption>{name_html(caption)}</caption>'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )

@@ -109,8 +109,10 @@ def _most_expensive(comparison: LanguageComparison) -> str:
     name = worst.language_name
     if worst.premium <= 1:
         name = f"{comparison.reference_name}, the reference,"
-    sentence = f"{name} is the most expensive language here"
     measured = [one for one in comparison.measures if not one.lost]
+    counts = [one.tokens for one in measured if one.tokenizer == worst.tokenizer]
+    rank = "the" if counts.count(max(counts)) == 1 else "tied for"
+    sentence = f"{name} is {rank} most expensive language here"
     if any(one.tokens > _count(comparison, one.tokenizer, worst) for one in measured):
         sentence += f" with {worst.tokenizer}"
     if lost := [one.language_name for one in comparison.ranked(worst.tokenizer) if one.lost]:

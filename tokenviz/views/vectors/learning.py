@@ -13,6 +13,7 @@ from tokenviz.vectors.widths import LossByWidth
 from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.glossary import term
 from tokenviz.views.markup import note, sentence, table_html
+from tokenviz.views.names import name_html
 from tokenviz.views.palette import ACCENT, MUTED, SERIES
 from tokenviz.views.tokens import chip
 from tokenviz.views.vectors.maps import map_html
@@ -48,7 +49,7 @@ def model_sentence(model: TinyModel) -> str:
 
 
 def toy_note(model: TinyModel, corpus: str = "") -> str:
-    source = f" of “{escape(corpus)}”" if corpus else ""
+    source = f" of “{name_html(corpus)}”" if corpus else ""
     return note(
         f"This model is a toy. It sees one token at a time, and was trained on only "
         f"{model.counts.sum():,} tokens{source}, so some similarities between rows are chance. "

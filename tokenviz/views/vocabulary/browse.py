@@ -8,6 +8,7 @@ from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
 from tokenviz.core.prose import counted, percent
 from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.markup import sentence
+from tokenviz.views.names import name_html
 from tokenviz.views.palette import ACCENT, SERIES
 from tokenviz.views.tokens import chip, label_html
 from tokenviz.views.vocabulary.markup import small_title
@@ -29,7 +30,7 @@ ROLE_NOTES = {
 
 def sentence_html(name: str, index: Index, usages: Sequence[Usage] = ()) -> str:
     total = len(index.pieces)
-    told = f"{escape(name)} has <b>{counted(total, 'entry', 'entries')}</b>"
+    told = f"{name_html(name)} has <b>{counted(total, 'entry', 'entries')}</b>"
     if usages:
         found = roles(usages)
         stones = counted(found[Role.STEPPING_STONE], "is a stepping stone", "are stepping stones")

@@ -7,6 +7,7 @@ from tokenviz.analysis.vocabulary.fit import SPECIALIST_MERGES, Fit
 from tokenviz.core.prose import listed
 from tokenviz.views.glossary import term
 from tokenviz.views.markup import note, sentence, table_html
+from tokenviz.views.names import name_html
 from tokenviz.views.tokens import reading_html
 from tokenviz.views.vocabulary.markup import gauge, lost_html
 
@@ -14,7 +15,7 @@ from tokenviz.views.vocabulary.markup import gauge, lost_html
 def fit_html(name: str, fits: Sequence[Fit]) -> str:
     """A sentence, then a card for each kind of text. `name` is the tokenizer's."""
     rates = listed((f"<b>{_rate(fit):.0f}</b> in {escape(fit.genre.name)}" for fit in fits), None)
-    said = sentence(f"For every 100 characters, {escape(name)} uses this many tokens: {rates}.")
+    said = sentence(f"For every 100 characters, {name_html(name)} uses this many tokens: {rates}.")
     most = max(map(_rate, fits))
     cards = "".join(_card(owner, fit, most) for owner, fit in enumerate(fits))
     return f'{said}<div class="tv-fits">{cards}</div>'

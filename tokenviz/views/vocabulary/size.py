@@ -1,7 +1,6 @@
 """The size trade-off in words and as a table, and its charts as Plotly figures."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from tokenviz.analysis.vocabulary.size import (
@@ -16,6 +15,7 @@ from tokenviz.core.prose import counted, percent
 from tokenviz.training.algorithms import algorithm_named
 from tokenviz.views.glossary import term
 from tokenviz.views.markup import note, sentence, table_html
+from tokenviz.views.names import name_html
 from tokenviz.views.vocabulary.markup import lost_html, short
 from tokenviz.views.vocabulary.size_plots import attention_plot, embedding_plot, size_plot
 from tokenviz.views.vocabulary.size_plots import sampled as sampled
@@ -80,7 +80,7 @@ def comparison_html(
     measures = [curve.measure_at(at), *curve.baselines, *references]
     rows = [
         (
-            escape(m.name),
+            name_html(m.name),
             f"{m.size:,}",
             f"{m.per(unit):.2f}",
             _loss(m.unknown / m.tokens if m.unknown else 0),

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from html import escape
 from typing import TYPE_CHECKING
 
 from tokenviz.analysis.vocabulary.survey import TokenizerSurvey, WordCost
-from tokenviz.core.prose import counted, shortened
+from tokenviz.core.prose import counted, listed, shortened
 from tokenviz.views.assets import fragment
 from tokenviz.views.markup import note, running_text, sentence, table_html
+from tokenviz.views.names import name_html
 from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import chip, label_html
 from tokenviz.views.vocabulary import STYLES
@@ -51,21 +51,24 @@ def _headline(surveys: Mapping[str, TokenizerSurvey]) -> str:
     """A tokenizer that loses text may need few tokens, so it is never named as the best."""
     whole = {name: one for name, one in surveys.items() if not one.losses}
     candidates = whole or surveys
-    name = min(candidates, key=lambda name: candidates[name].tokens)
-    best, shown = surveys[name], running_text(name, 80)
+    fewest = min(one.tokens for one in candidates.values())
+    names = [name for name, one in candidates.items() if one.tokens == fewest]
+    best, shown = surveys[names[0]], running_text(names[0], 80)
+    winners = listed((running_text(name, 80) for name in names), most=None)
     tokens = f"<b>{counted(best.tokens, 'token')}</b>"
     if not whole:
         said = f"{shown} encodes this corpus in {tokens}, but loses {' and '.join(best.losses)}."
     elif len(surveys) == 1:
         said = f"{shown} encodes this corpus in {tokens}."
     elif len(whole) == len(surveys):
-        said = f"The shortest encoding of this corpus is {tokens}, by {shown}."
+        said = f"The shortest encoding of this corpus is {tokens}, by {winners}."
     else:
-        said = f"The shortest encoding that loses no text is {tokens}, by {shown}."
+        said = f"The shortest encoding that loses no text is {tokens}, by {winners}."
     if best.extra_tokens:
         worst = best.rows[0]
+        whom = "it" if len(names) == 1 else shown
         said += (
-            f" The word that costs it most is {_name(worst.word)}, with "
+            f" The word that costs {whom} most is {_name(worst.word)}, with "
             f"<b>{counted(worst.extra_tokens, 'extra token')}</b>."
         )
     return said
@@ -77,7 +80,7 @@ def _card(owner: int, name: str, one: TokenizerSurvey, most: int, clickable: boo
         (_word(index, row, clickable), f"{row.occurrences:,}", f"<b>{row.extra_tokens:,}</b>")
         for index, row in enumerate(costly)
     ]
-    label = f"The most costly words for {escape(name)}"
+    label = f"The most costly words for {name_html(name)}"
     table = table_html(["Word", "Count", "Extra tokens"], rows, label)
     per_word, per_character = one.tokens / one.words, one.tokens / one.characters
     remarks = f"{per_word:.2f} tokens per word, {per_character:.2f} per character."

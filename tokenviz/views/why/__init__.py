@@ -12,11 +12,11 @@ from tokenviz.views.why.explanation import (
     explanation_page,
     stages_html,
     verdict_html,
-    verdict_panel,
 )
 from tokenviz.views.why.lattice import lattice_svg
 from tokenviz.views.why.lists import frequencies_html, history_html, neighbours_html
 from tokenviz.views.why.tree import tree_svg
+from tokenviz.views.why.verdict import verdict_panel
 
 __all__ = [
     "STYLES",

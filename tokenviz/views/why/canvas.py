@@ -10,7 +10,8 @@ from html import escape
 
 from tokenviz.core.prose import shortened
 from tokenviz.core.tokens import Kind, Piece
-from tokenviz.explain.evidence import Symbol
+from tokenviz.explain.evidence import GreedyMatch, Symbol
+from tokenviz.explain.story import WordEvidence
 from tokenviz.views.palette import preferred_slot, theme_colours
 
 TYPE = 18  # the size of a token's label
@@ -18,6 +19,7 @@ SMALL = 12.5
 _MARK_SCALE = 0.82
 _MONO = "'Source Code Pro', 'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _SANS = "'Source Sans', 'Source Sans Pro', system-ui, Arial, sans-serif"
+_WIDEST_DRAWN = 200  # bytes: one token can be longer than any picture
 _LEAST_SCALE = 0.62  # rather than shrink further, a picture scrolls
 _MOST_SCALE = 1.4
 _ROOMY_HEIGHT = 320  # a lower picture grows towards this
@@ -133,6 +135,10 @@ def colour_of(symbol: Symbol, slot: int | None = None) -> str:
     if symbol.is_lost or symbol.piece.kind is Kind.SPECIAL:
         return "line"
     return f"c{preferred_slot(symbol.piece) if slot is None else slot}"
+
+
+def is_drawable(evidence: WordEvidence) -> bool:
+    return isinstance(evidence, GreedyMatch) or len(evidence.data) <= _WIDEST_DRAWN
 
 
 def is_right_to_left(text: str) -> bool:

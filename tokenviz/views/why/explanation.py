@@ -2,26 +2,25 @@
 
 from html import escape
 
-from tokenviz.core.labels import label
-from tokenviz.core.prose import Sentence, counted, quote, quote_text, say, shortened, signed
+from tokenviz.core.prose import Sentence, counted, quote, quote_text, say, shortened
 from tokenviz.core.tokens import Kind, Piece, Token
 from tokenviz.explain import findings, story
-from tokenviz.explain.evidence import GreedyMatch, MergeTree, pieces_of
+from tokenviz.explain.evidence import MergeTree, pieces_of
 from tokenviz.explain.explanation import Explanation, Word
 from tokenviz.explain.history import history_of
-from tokenviz.explain.lattice import Lattice, Path
+from tokenviz.explain.lattice import Lattice
 from tokenviz.explain.stages import Stage
 from tokenviz.explain.story import WordEvidence
-from tokenviz.explain.why_not import Reason, Verdict
+from tokenviz.explain.why_not import Verdict
 from tokenviz.models.base import DROPPED
 from tokenviz.models.encoder import Encoder
 from tokenviz.models.word_level import WordLevel
 from tokenviz.training.history import Origin
 from tokenviz.views import assets
 from tokenviz.views.glossary import term
+from tokenviz.views.names import marked
 from tokenviz.views.sentences import (
     MOST_CHIPS,
-    StepLink,
     headline_html,
     more_html,
     notes_html,
@@ -31,15 +30,16 @@ from tokenviz.views.sentences import (
     with_plain_text,
 )
 from tokenviz.views.tokens import chip, reading_html
+from tokenviz.views.why.canvas import is_drawable as is_drawable
 from tokenviz.views.why.canvas import is_right_to_left
 from tokenviz.views.why.lattice import lattice_html
 from tokenviz.views.why.lists import greedy_html, history_html
-from tokenviz.views.why.tree import draw_tree, tree_html
+from tokenviz.views.why.tree import tree_html
+from tokenviz.views.why.verdict import verdict_panel
 
 STYLES = ("why/why.css",)
 
 _MOST_WORDS = 12  # distinct words in one explanation
-_WIDEST_DRAWN = 200  # symbols: one token can be longer than any picture
 _STAGE_TITLES = {
     "added tokens": term("special token", "Added tokens"),
     "normalize": term("normalizer", "Normalize"),
@@ -47,15 +47,6 @@ _STAGE_TITLES = {
     "bytes": term("byte", "Bytes"),
     "model": term("token", "Tokens"),
     "template": term("special token", "Special tokens"),
-}
-VERDICT_TITLES = {
-    Reason.CHOSEN: "Chosen",
-    Reason.CROSSES_PRE_TOKEN: "Decided before the model runs",
-    Reason.NOT_IN_VOCABULARY: "Not in the vocabulary",
-    Reason.LOST_ON_RANK: "Other merges come first",
-    Reason.LONGER_MATCH: "A longer token matches",
-    Reason.LOWER_PROBABILITY: "Less probable",
-    Reason.TIE: "A tie",
 }
 
 
@@ -73,8 +64,7 @@ def explanation_page(
     opening: str = "",
 ) -> str:
     """One file that works from disk, open at `word`. A verdict or `opening` HTML comes first."""
-    name = explanation.tokenizer.name or explanation.tokenizer.model.name
-    name = "".join(c if c.isprintable() else label(c) for c in name)
+    name = marked(explanation.tokenizer.name or explanation.tokenizer.model.name)
     opening += verdict_panel(verdict) if verdict else ""
     return assets.page(
         f"Why {name} splits {quote_text(explanation.text)} as it does",
@@ -131,10 +121,6 @@ def most_telling(explanation: Explanation, words: tuple[Word, ...]) -> Word:
 def evidence_html(evidence: WordEvidence, tokenizer: Encoder) -> str:
     """One word: a sentence, then its merge tree, lattice or greedy attempts."""
     return headline_html(story.headline(evidence)) + _evidence_body(evidence, tokenizer)
-
-
-def is_drawable(evidence: WordEvidence) -> bool:
-    return isinstance(evidence, GreedyMatch) or len(evidence.data) <= _WIDEST_DRAWN
 
 
 def _evidence_body(evidence: WordEvidence, tokenizer: Encoder) -> str:
@@ -225,43 +211,6 @@ def _stage_output(stage: Stage) -> str:
 def verdict_html(verdict: Verdict) -> str:
     """A verdict with its styles."""
     return assets.fragment(with_plain_text(verdict_panel(verdict), str(verdict)), *STYLES)
-
-
-def verdict_panel(verdict: Verdict, link: StepLink = str, *, tree: bool = True) -> str:
-    """The reason, and the two splits. With `tree`, a merge that crossed is ringed in its tree."""
-    tone = "tv-yes" if verdict.reason is Reason.CHOSEN else "tv-no"
-    title = VERDICT_TITLES[verdict.reason]
-    parts = [
-        f'<p class="tv-reason {tone}" data-reason="{verdict.reason}">{title}</p>',
-        headline_html(verdict.headline),
-    ]
-    finding, word = verdict.evidence, verdict.word
-    if finding:
-        yours, actual = split_html(verdict.wanted), split_html(verdict.actual)
-        if isinstance(finding, findings.Outscored):
-            yours, actual = _scored(finding.wanted), _scored(finding.best)
-        parts.append(
-            f'<ol class="tv-rows tv-contrast"><li><b>Your split</b><span>{yours}</span></li>'
-            f"<li><b>Actual split</b><span>{actual}</span></li></ol>"
-        )
-    parts.append(notes_html(verdict.details, link))
-    picture = ""
-    crossed = isinstance(finding, findings.Outranked) and finding.merge.joined
-    if tree and crossed and isinstance(word, MergeTree) and is_drawable(word):
-        picture = draw_tree(word, ringed=crossed).inline()
-    return f'<div class="tv-beside tv-verdict"><div>{"".join(parts)}</div>{picture}</div>'
-
-
-def _scored(path: Path) -> str:
-    return f"{split_html(*scored_pieces(path))}<b>= {signed(path.score)}</b>"
-
-
-def scored_pieces(path: Path) -> tuple[tuple[Piece, ...], list[str]]:
-    """A path's tokens and their scores. The bytes of one unknown character share one score."""
-    symbols = [symbol for symbol in path.symbols if symbol.id is not None]
-    scores = [[e[3] for e in path.edges if s.start <= e[1] < s.end] for s in symbols[:MOST_CHIPS]]
-    captions = [signed(sum(own)) if own else "" for own in scores]
-    return pieces_of(symbols), captions
 
 
 def _folded(summary: str, body: str, is_open: bool = False) -> str:

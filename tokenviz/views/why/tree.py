@@ -67,14 +67,14 @@ def step_sentences(tree: MergeTree) -> list[Sentence]:
 
 
 def _opening(tree: MergeTree) -> Sentence:
-    unit = "byte" if tree.model.base == "bytes" else "character"
+    unit, units = "byte", len(tree.data)
+    if tree.model.base != "bytes":
+        unit, units = "character", len(tree.data.decode())
     start = pieces_of(tree.leaves)
-    return say(
-        "The word starts as {}, one for each {}: {}.",
-        counted(len(start), "symbol"),
-        unit,
-        quote(start),
-    )
+    # A word-end symbol, byte fallback or dropped text would make "one for each" untrue.
+    is_one_each = len(start) == len(tree.leaves) == units
+    each = f", one for each {unit}" if is_one_each else ""
+    return say("The word starts as {}{}: {}.", counted(len(start), "symbol"), each, quote(start))
 
 
 def _pair_list(title: str, pairs: list[Pair], won: bool = True) -> str:
