@@ -63,6 +63,20 @@ def test_held_out_counts_are_near_sentencepieces_and_fall_as_the_size_grows(data
     assert run.stop_reason is StopReason.FEW_PIECES
 
 
+def test_held_out_counts_are_near_sentencepieces_for_a_tiny_vocabulary_from_two_files():
+    def code(*modules):
+        library = Path(sysconfig.get_path("stdlib"))
+        texts = ((library / f"{name}.py").read_text(encoding="utf-8") for name in modules)
+        return lines_of("\n".join(texts))
+
+    lines, held_out = code("argparse", "difflib"), " ".join(code("optparse", "textwrap"))
+    run = tv.train(" ".join(lines), "unigram", vocab_size=600)
+    ratio = len(run.tokenizer.encode(held_out)) / sentencepiece_count(lines, held_out, 600)
+    print(f"two modules, 600 asked: {ratio:.3f}")
+    assert ratio <= 1.03
+    assert run.vocab_sizes[-2] - 257 == 660  # as in SentencePiece, 1.1 times the whole vocabulary
+
+
 def test_a_short_text_without_spaces_is_not_memorised(data_dir):
     text = "".join(training_and_held_out(data_dir, "zho_Hans")[0])[:1500]
     run = tv.train(text, "unigram", vocab_size=3000, pre_tokenizer="none")

@@ -25,7 +25,7 @@ from tokenviz.training.unigram.seeds import Seeds
 
 EM_PASSES = 2
 KEPT_SHARE = 0.75
-FINALIZE_AT = 1.1  # times the target
+FINALIZE_AT = 1.1  # times the vocabulary size
 # Rare and unused pieces are removed all at once, but only down to this many times the target. A
 # small corpus would otherwise lose nearly everything in its first step, and end below the target.
 CUSHION = 2
@@ -33,7 +33,7 @@ CUSHION = 2
 
 class RoundTrainer:
     def __init__(self, seeds: Seeds, first_id: int, rule: EmRule) -> None:
-        self._seeds, self._rule = seeds, rule
+        self._seeds, self._rule, self._reserved = seeds, rule, first_id
         self._ids = list(range(first_id, first_id + len(seeds.texts)))  # indexes in `Run.pieces`
         self._lattice = CorpusLattice(seeds, seeds.corpus.starts, seeds.corpus.lengths)
         self._alive: Ints = np.arange(len(seeds.texts), dtype=np.int32)
@@ -48,7 +48,7 @@ class RoundTrainer:
             stop_early = self._keep_usable if self._seeds.all_repeat else self._keep_used
             yield from stop_early()
             return StopReason.FEW_PIECES
-        cushion, near_target = CUSHION * target, int(FINALIZE_AT * target)
+        cushion, near_target = CUSHION * target, self._size_for_final_trim(target)
         while True:
             for _ in range(EM_PASSES):
                 yield self._reestimate(keep_at_least=cushion)
@@ -60,6 +60,16 @@ class RoundTrainer:
         if len(self._alive) > target:
             yield self._finalize(target)
         return StopReason.FULL
+
+    def _size_for_final_trim(self, target: int) -> int:
+        """The number of learned pieces at which the pruning rounds stop.
+
+        SentencePiece counts the reserved entries here too, such as the 256 fallback bytes. More is
+        then left to the final trim, which prefers frequent pieces, and those fit new text better.
+        A teaching corpus would have few rounds left to show, so it counts only the target.
+        """
+        size = target if self._seeds.for_teaching else target + self._reserved
+        return int(FINALIZE_AT * size)
 
     def _keep_usable(self) -> Iterator[Event]:
         """New text may need any repeated substring, unless its own parts are more probable."""

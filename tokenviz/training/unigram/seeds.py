@@ -43,6 +43,7 @@ class Seeds:
     # suffixes[n - 1, p] is the piece made of the last n characters of piece p, or else len(texts).
     suffixes: NDArray[np.int32]
     all_repeat: bool  # whether every longer piece was chosen because the corpus repeats it
+    for_teaching: bool  # whether the corpus is small, or the user chose the seeds
 
     def ending_at(self, positions: Ints, longest: int) -> NDArray[np.int32]:
         """The pieces that end at these positions: one row per length, from 1 to `longest`."""
@@ -74,8 +75,8 @@ def make_seeds(
     options: Options, word_counts: Mapping[str, int], target: int, reserved: Iterable[Piece] = ()
 ) -> Seeds:
     corpus = Corpus(word_counts)
+    for_teaching = options.seed_pieces is not None or options.prune == "exact" or _is_small(corpus)
     if options.seed_pieces is None:
-        for_teaching = options.prune == "exact" or _is_small(corpus)
         found, all_repeat = _find_candidates(corpus, target, for_teaching)
         chosen = _best(corpus, found, target, for_teaching)
     else:
@@ -92,7 +93,7 @@ def make_seeds(
     allowed = [len(text) == 1 or text not in taken for text in texts]
     texts, chosen = [text for text, ok in zip(texts, allowed, strict=True) if ok], chosen[allowed]
     columns = found.counts[chosen], found.lengths[chosen], found.starts[chosen]
-    return Seeds(corpus, texts, *columns, *_index(found, chosen), all_repeat)
+    return Seeds(corpus, texts, *columns, *_index(found, chosen), all_repeat, for_teaching)
 
 
 def _is_small(corpus: Corpus) -> bool:
