@@ -75,3 +75,11 @@ def test_a_mistake_is_refused_before_training(options, message):
 def test_a_word_that_would_not_be_drawn_is_refused(options):
     with pytest.raises(InputError, match="--word chooses"):
         run(f"explain run.json low --word low {options}")
+
+
+@pytest.mark.parametrize(
+    "line", ["train a.txt", "encode run.json low", "explain run.json low", "languages run.json"]
+)
+def test_dark_needs_a_figure(line):
+    with pytest.raises(InputError, match="add --figure"):
+        run(f"{line} --dark")

@@ -153,3 +153,30 @@ def test_control_characters_stay_out_of_a_csv():
     text = to_csv(pd.DataFrame({"a\x1b": ["\0=1", "x\u202ey\r"]})).decode("utf-8-sig")
     assert all(line.isprintable() for line in text.splitlines())
     assert "a⟨U+001B⟩" in text
+
+
+def test_force_replaces_a_read_only_file_for_that_command_alone():
+    Path("run.json").touch(0o444)
+    run(*TRAIN, "--out", "run.json", "--force")
+    saved = tv.load_run("run.json")
+    with pytest.raises(InputError, match="read-only"):
+        saved.save("run.json")
+
+
+def test_the_starting_tokenizers_folder_is_an_input():
+    Path("model").mkdir()
+    Path("bytes.json").rename("model/tokenizer.json")
+    with pytest.raises(InputError, match="also an input"):
+        run(*TRAIN, "--start", "model", "--tokenizer", "model/tokenizer.json")
+
+
+def test_a_flag_that_does_nothing_is_reported():
+    assert "--sample is not used" in run(*TRAIN, "--sample", "otter").stderr
+    with pytest.raises(InputError, match="can't save a file"):
+        run("languages", "--search", "Thai", "--csv", "found.csv")
+
+
+def test_a_command_without_the_encoding_flag_does_not_suggest_it():
+    result = CliRunner().invoke(command, ["decode", "bytes.json"], "71 72".encode("utf-16-le"))
+    assert result.stdout == "hi\n"
+    assert "save it as UTF-8" in result.stderr and "--encoding" not in result.stderr

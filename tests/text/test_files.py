@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import tokenviz as tv
 from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.limits import Limit
 from tokenviz.files.text import check_text, read_bytes, read_text, write_atomically
@@ -68,6 +69,16 @@ def test_saving_keeps_permissions_and_links(tmp_path):
     write_atomically(link, b"two")
     assert link.is_symlink()
     assert (saved.read_bytes(), stat.S_IMODE(saved.stat().st_mode)) == (b"two", 0o640)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    run, saved = tv.train("abab", merges=1), tmp_path / "saved"
+    saved.write_bytes(b"old")
+    saved.chmod(0o444)
+    for save in (run.save, run.save_html, run.tokenizer.save):
+        with pytest.raises(InputError, match="read-only"):
+            save(saved)
+    assert saved.read_bytes() == b"old"
 
 
 def test_saving_where_no_file_can_go(tmp_path):

@@ -25,6 +25,7 @@ from tokenviz.training import run_file
 TOKENIZER_HELP = (
     "A catalogue name, a Hub name or URL, a tokenizer's file or folder, or a saved run."
 )
+ENCODING_ADVICE = "Use --encoding to change it."
 TokenizerName = Annotated[str, typer.Argument(metavar="TOKENIZER", help=TOKENIZER_HELP)]
 Pattern = Annotated[
     str | None,
@@ -73,9 +74,9 @@ def file_bytes(path: Path) -> tuple[bytes, str]:
     return data, "The input"
 
 
-def file_text(path: Path, encoding: str | None) -> str:
-    """A file's text. If its encoding had to be guessed, the user is told."""
+def file_text(path: Path, encoding: str | None = None, *, advice: str = ENCODING_ADVICE) -> str:
+    """A file's text. If its encoding had to be guessed, the user is told, and given `advice`."""
     file = decode_text(*file_bytes(path), encoding)
     if file.note:
-        complain(f"{file.note} Use --encoding to change it.")
+        complain(f"{file.note} {advice}")
     return file.text

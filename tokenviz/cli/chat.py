@@ -15,6 +15,8 @@ from tokenviz.core.labels import label
 from tokenviz.explain.chat import Chat
 from tokenviz.explain.streaming import parse_ids, stream
 
+_SAVE_AS_UTF8 = "If that is wrong, save it as UTF-8."  # These commands have no --encoding.
+
 
 def chat(
     tokenizer: TokenizerName,
@@ -33,7 +35,7 @@ def chat(
         raise InputError("Give a message or --file, not both.")
     loaded = open_tokenizer(tokenizer, None)
     if message is None:
-        messages, tools = _conversation(file_text(file or Path("-"), None))
+        messages, tools = _conversation(file_text(file or Path("-"), advice=_SAVE_AS_UTF8))
     else:
         messages, tools = [{"role": "user", "content": message}], None
     rendered = Chat(loaded, messages, generation_prompt, tools)
@@ -77,7 +79,7 @@ def decode(
 ) -> None:
     """Turn ids into text."""
     loaded = open_tokenizer(tokenizer, step, pattern)
-    numbers = parse_ids(" ".join(ids) if ids else file_text(Path("-"), None))
+    numbers = parse_ids(" ".join(ids) if ids else file_text(Path("-"), advice=_SAVE_AS_UTF8))
     steps = stream(loaded, numbers, skip_special_tokens=skip_special_tokens)
     pieces = [one.text for one in steps]
     if as_json:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tokenviz.cli.arguments import file_bytes
+from tokenviz.cli.arguments import ENCODING_ADVICE, file_bytes
 from tokenviz.cli.output import complain
 from tokenviz.core.errors import InputError
 from tokenviz.corpora.choices import ChoiceError
@@ -47,7 +47,7 @@ def _documents(files: list[Path], reader: DocumentReader) -> Iterator[str]:
     reader.check_field_was_used()
     for note in reader.notes:
         is_encoding = note in reader.encoding_notes
-        complain(f"{note} Use --encoding to change it." if is_encoding else note)
+        complain(f"{note} {ENCODING_ADVICE}" if is_encoding else note)
 
 
 def _documents_in(path: Path, reader: DocumentReader) -> Iterator[str]:

@@ -33,9 +33,11 @@ _STEP_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")
 
 
 def figure_outputs(
-    figure: Path | None, animation: Path | None = None
+    figure: Path | None, animation: Path | None = None, *, dark: bool
 ) -> list[tuple[Path | None, OutputKind]]:
     """The entries for `check_outputs`. A wrong ending or a missing library is refused here."""
+    if dark and not (figure or animation):
+        raise InputError("--dark sets the colours of a figure, so add --figure and a file name.")
     if figure or animation:
         from tokenviz.views.figures import output
 

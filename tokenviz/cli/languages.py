@@ -75,6 +75,8 @@ def languages(
     The default text is the Universal Declaration of Human Rights (UDHR).
     """
     if search is not None:
+        if csv or figure:
+            raise InputError("--search only lists translations, so it can't save a file.")
         _list_translations(search, as_json)
         return
     if not tokenizers:
@@ -87,7 +89,7 @@ def languages(
     given = {"price": price, "volume": volume, "context": context}
     given = {name: value for name, value in given.items() if value is not None}
     usage = Usage(**given) if given else None  # type: ignore[arg-type]
-    outputs = [(csv, LANGUAGES), *figure_outputs(figure)]
+    outputs = [(csv, LANGUAGES), *figure_outputs(figure, dark=dark)]
     check_outputs([*(file or ()), *map(Path, tokenizers)], outputs, force)
     if not file and (column or field or header is not None):
         raise InputError("--column, --header and --field describe your own text, so add --file.")

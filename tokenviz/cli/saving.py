@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -15,11 +14,22 @@ import typer
 
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError
-from tokenviz.files.text import as_path, reason_for
+from tokenviz.files.text import as_path, is_read_only, reason_for, replacing_read_only_files
+
+
+def _apply_force(context: typer.Context, force: bool) -> bool:
+    if force:
+        context.with_resource(replacing_read_only_files())  # until the command ends
+    return force
+
 
 Force = Annotated[
     bool,
-    typer.Option("--force", help="Overwrite an output file that is read-only or of another kind."),
+    typer.Option(
+        "--force",
+        callback=_apply_force,
+        help="Overwrite an output file that is read-only or of another kind.",
+    ),
 ]
 
 
@@ -84,8 +94,7 @@ def _is_read_by(path: Path, source: Path) -> bool:
 
 def _check_replaceable(typed: Path, path: Path, kind: OutputKind) -> None:
     advice = "Choose another name for the output, or add --force to overwrite it."
-    # An administrator may write to any file, so the permission bits are checked too.
-    if not (os.access(path, os.W_OK) and path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)):
+    if is_read_only(path):
         raise InputError(f"{typed} is read-only. {advice}")
     with path.open("rb") as stream:
         data = stream.read(limits.FILE.most)

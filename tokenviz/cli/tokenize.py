@@ -47,7 +47,7 @@ def encode(
     if text is not None and file:
         raise InputError("Give a text or --file, not both.")
     inputs = [Path(tokenizer), file or Path("-")] if text is None else [Path(tokenizer)]
-    check_outputs(inputs, figure_outputs(figure), force)
+    check_outputs(inputs, figure_outputs(figure, dark=dark), force)
     loaded = open_tokenizer(tokenizer, step, pattern)
     text = file_text(file or Path("-"), encoding) if text is None else text
     result = loaded.encode(text, add_special_tokens=add_special_tokens)
@@ -95,7 +95,8 @@ def explain(
             "--word chooses the word to draw, so it needs --animation, or --figure without "
             "--why-not."
         )
-    check_outputs([Path(tokenizer)], [(html, PAGE), *figure_outputs(figure, animation)], force)
+    outputs = [(html, PAGE), *figure_outputs(figure, animation, dark=dark)]
+    check_outputs([Path(tokenizer)], outputs, force)
     loaded = open_tokenizer(tokenizer, step, pattern)
     explanation = loaded.explain(text, add_special_tokens=add_special_tokens)
     verdict = None if why_not is None else why_not_in(explanation, typed_parts(why_not))

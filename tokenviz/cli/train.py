@@ -1,6 +1,5 @@
 """`tokenviz train`."""
 
-import os
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -14,7 +13,7 @@ from tokenviz.api.train import Training
 from tokenviz.cli import figures, saving
 from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, open_tokenizer
 from tokenviz.cli.corpus import Counts, read_corpus
-from tokenviz.cli.output import AsJson, print_json, print_text, progress_bar
+from tokenviz.cli.output import AsJson, complain, print_json, print_text, progress_bar
 from tokenviz.cli.saving import Force
 from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError, TokenvizError
@@ -118,20 +117,28 @@ def train(
 ) -> None:
     """Train a tokenizer on your own text, recording every step."""
     options: dict[str, Any] = {
-        **{"vocab_size": vocab_size, "merges": merges, "base": base, "pattern": pattern},
-        **{"pre_tokenizer": pre_tokenizer, "normalize": normalize, "special_tokens": special_token},
-        **{
-            "min_frequency": min_frequency,
-            "tie_break": tie_break,
-        },
-        **{"superbpe_after": superbpe_after, "score": score, "prune": prune, "em": em},
+        "vocab_size": vocab_size,
+        "merges": merges,
+        "base": base,
+        "pre_tokenizer": pre_tokenizer,
+        "pattern": pattern,
+        "normalize": normalize,
+        "special_tokens": special_token,
+        "min_frequency": min_frequency,
+        "tie_break": tie_break,
+        "superbpe_after": superbpe_after,
+        "score": score,
+        "prune": prune,
+        "em": em,
         "byte_fallback": byte_fallback,
         "end_of_word": "attached" if attach_end_of_word else end_of_word,
     }
     if (step is not None and not figure) or (steps is not None and not animation):
         raise InputError("--step needs --figure, and --steps needs --animation.")
+    if sample is not None and not (html or figure or animation):
+        complain("--sample is not used, because it needs --html, --figure or --animation.")
     chosen = None if steps is None else figures.read_steps(steps)
-    figure_output, animation_output = figures.figure_outputs(figure, animation)
+    figure_output, animation_output = figures.figure_outputs(figure, animation, dark=dark)
     outputs: list[tuple[Path | None, saving.OutputKind, _Writer]] = [
         (out, saving.RUN, Run.save),
         (html, saving.PAGE, partial(Run.save_html, sample=sample)),
@@ -140,7 +147,7 @@ def train(
         (*figure_output, partial(Run.save_figure, step=step, sample=sample, dark=dark)),
         (*animation_output, partial(Run.save_animation, steps=chosen, sample=sample, dark=dark)),
     ]
-    inputs = [*files, Path(start)] if start and os.path.isfile(start) else files  # noqa: PTH113
+    inputs = [*files, Path(start)] if start else files
     saving.check_outputs(inputs, [(path, kind) for path, kind, _ in outputs], force)
     corpus = read_corpus(files, counts=counts, field=field, raw=raw, encoding=encoding)
     if start is not None:
