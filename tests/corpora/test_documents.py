@@ -270,6 +270,51 @@ def test_a_pdfs_ligatures_become_letters(monkeypatch):
     assert read("a.pdf", as_pdf(["x"])).texts == ("five offices ²",)
 
 
+@pytest.mark.parametrize(
+    ("extracted", "typed", "note"),
+    [  # What pypdf finds in pages that Chromium printed.
+        ("\u2f08\u2f08\u2f63\u2f7d\u2f83由 \u2ed1い\u2fa8", "人人生而自由 長い門", "layout"),
+        ("\ufedf\ufedc\ufede", "لكل", "wrong order"),
+        ("व्य\0\0त", "व्यत", "Skipped 2 glyphs"),
+    ],
+)
+def test_a_pdfs_glyphs_become_the_characters_that_were_typed(monkeypatch, extracted, typed, note):
+    monkeypatch.setattr("pypdf.PageObject.extract_text", lambda page: extracted)
+    documents = read("a.pdf", as_pdf(["x"]))
+    assert documents.texts == (typed,)
+    assert note in documents.notes[-1]
+
+
+def test_word_leaves_out_ruby_and_keeps_words_apart_at_a_page_break():
+    document = docx.Document()
+    run = document.add_paragraph("one").add_run()
+    run.add_break(docx.enum.text.WD_BREAK.PAGE)
+    ruby = (
+        f"<w:ruby {docx.oxml.ns.nsdecls('w')}><w:rt><w:r><w:t>ねこ</w:t></w:r></w:rt>"
+        "<w:rubyBase><w:r><w:t>猫</w:t></w:r></w:rubyBase></w:ruby>"
+    )
+    run.element.append(docx.oxml.parse_xml(ruby))
+    document.save(buffer := io.BytesIO())
+    assert read("a.docx", buffer.getvalue()).texts == ("one\n猫",)
+
+
+def test_a_word_document_with_a_password_is_not_called_damaged():
+    with pytest.raises(InputError, match="password-protected"):
+        read("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+
+
+def test_parquet_without_strings_is_not_read_as_empty():
+    with pytest.raises(InputError, match=r"no column of strings.*'text' \(binary\)"):
+        read("a.parquet", as_parquet([{"text": b"otter"}]))
+
+
+def test_the_files_that_windows_and_office_hide_are_skipped(tmp_path):
+    (tmp_path / "essay.docx").write_bytes(SAMPLES["a.docx"])
+    (tmp_path / "~$essay.docx").write_bytes(b"\x03Ann" + bytes(158))
+    (tmp_path / "desktop.ini").write_text("[.ShellClassInfo]", encoding="utf-16")
+    assert list(DocumentReader().read_path(tmp_path)) == ["\n".join(LINES)]
+
+
 def test_iterables():
     expected = tv.train(["ab", "cd"], pre_tokenizer="none")
     assert tokens(expected) == ["ab", "cd"]

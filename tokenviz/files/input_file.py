@@ -24,6 +24,8 @@ _GZIP_SIGNATURE = b"\x1f\x8b\x08"
 _CHUNK = 1 << 20
 _HEAD = 8192
 _DECLARED_ENCODING = re.compile(rb"""(?:charset|encoding) *= *["']?([\w-]+)""", re.IGNORECASE)
+# Windows hides its own files, and Office's "~$" lock files, without a dot in their names.
+_HIDDEN_FILE = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
 
 class InputFile:
@@ -163,7 +165,7 @@ def files_in(folder: Path) -> list[Path]:
     found = []
     for parent, subfolders, names in os.walk(folder, onerror=refuse):
         subfolders[:] = [name for name in subfolders if not name.startswith((".", "__pycache__"))]
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not _HIDDEN_FILE.match(name)]
     files = sorted((path for path in found if path.is_file()), key=lambda path: path.parts)
     if not files:
         raise InputError(f"The folder {str(folder)!r} has no files in it.")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from tokenviz.files.input_file import InputFile
-from tokenviz.files.readers import bilingual, prose, records, subtitles
+from tokenviz.files.readers import bilingual, pdf, prose, records, subtitles
 from tokenviz.files.readers.bilingual import Bilingual
 from tokenviz.files.readers.records import Records
 from tokenviz.files.readers.subtitles import Subtitles
@@ -45,7 +45,7 @@ READERS = (
     Reader("WebVTT", (".vtt",), subtitles.read_webvtt, "pysubs2", rb"WEBVTT\s"),
     Reader("HTML", (".html", ".htm", ".xhtml"), prose.read_html, signature=rb"(?i)<!doctype html"),
     Reader("Word", (".docx",), prose.read_word, "python-docx"),
-    Reader("PDF", (".pdf",), prose.read_pdf, "pypdf", rb"%PDF-\d"),
+    Reader("PDF", (".pdf",), pdf.read_pdf, "pypdf", rb"%PDF-\d"),
     Reader("gettext", (".po",), bilingual.read_gettext, "polib"),
     Reader("XLIFF", (".xlf", ".xliff"), bilingual.read_xliff),
     Reader("TMX", (".tmx",), bilingual.read_tmx),

@@ -1,14 +1,11 @@
-"""The running text of a web page, a Word document or a PDF."""
+"""The running text of a web page or a Word document."""
 
 import io
-import logging
 import re
-import unicodedata
 from html.parser import HTMLParser
 
 from tokenviz.core import limits
-from tokenviz.core.errors import InputError
-from tokenviz.core.prose import counted
+from tokenviz.files.binaries import refuse_binary
 from tokenviz.files.extras import optional
 from tokenviz.files.input_file import InputFile
 
@@ -21,12 +18,9 @@ _BLOCK_TAG = re.compile(
 _HTML_SPACES = re.compile(r"[ \t\n\f\r]+")
 
 # A text box is stored twice, and a tracked change keeps the text that was deleted or moved away.
-_IN_BODY_TEXT = "[not(ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom)]"
-# Typesetting joins letters such as "fi" into one character, which the author never typed.
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-
-# Without a handler, Python prints each of pypdf's small repairs to the terminal.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
+# "rt" is ruby text: a pronunciation guide that is printed above a word.
+_LEFT_OUT = "ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom or ancestor::w:rt"
+_IN_BODY_TEXT = f"[not({_LEFT_OUT})]"
 
 
 class _VisibleText(HTMLParser):
@@ -77,38 +71,16 @@ def read_html(file: InputFile) -> str:
 def read_word(file: InputFile) -> str:
     """The paragraphs of the body, including those in tables."""
     docx = optional("docx", "Reading a Word document")
+    if not file.head().startswith(b"PK"):  # Not a zip archive, so it may have a password.
+        refuse_binary(file.head(), file.name)
     with file.parsing("a Word document"):
         file.check_zip_size(limits.WORD_DOCUMENT)
         body = docx.Document(io.BytesIO(file.data())).element.body
+        for page_break in body.xpath(".//w:br[@w:type]"):
+            page_break.attrib.clear()  # Now it is a line break, which keeps two words apart.
         # `Document.paragraphs` would miss tables, tracked insertions and content controls.
         paragraphs = [
             "".join(run.text for run in paragraph.xpath(f".//w:r{_IN_BODY_TEXT}"))
             for paragraph in body.xpath(f".//w:p{_IN_BODY_TEXT}")
         ]
     return "\n".join(paragraphs)
-
-
-def read_pdf(file: InputFile) -> str:
-    pypdf = optional("pypdf", "Reading a PDF")
-    pages, size = [], 0
-    with file.parsing("a PDF"):
-        try:
-            for page in pypdf.PdfReader(io.BytesIO(file.data())).pages:
-                pages.append(page.extract_text().strip("\n"))
-                size += len(pages[-1])
-                file.limit.check(size)
-        except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
-            raise InputError(
-                f"{file.name!r} is an encrypted PDF. Save a copy without its password or "
-                "protection, and choose that copy."
-            ) from None
-    with_text = [page for page in pages if page.strip()]
-    if not with_text:
-        raise InputError(
-            f"{file.name!r} has no text that can be extracted. If its pages are scanned pictures, "
-            "run text recognition (OCR) on it first."
-        )
-    if blank := len(pages) - len(with_text):
-        file.notes.append(f"Skipped {counted(blank, 'page')} of {file.name!r} with no text.")
-    file.notes.append("A PDF stores layout, so its extracted spaces and line breaks can be wrong.")
-    return "\n".join(with_text).translate(_LIGATURES)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tokenviz.core.errors import InputError
+from tokenviz.core.prose import clipped, listed
+from tokenviz.files.binaries import NotTextError
 from tokenviz.files.extras import optional
 from tokenviz.files.input_file import InputFile
 
@@ -78,11 +80,17 @@ def _parquet_rows(file: InputFile) -> Iterator[dict[str, Any]]:
         table = parquet.ParquetFile(stream)
         # Columns of numbers, pictures and sound are never unpacked.
         columns = [field.name for field in table.schema_arrow if "string" in str(field.type)]
+        if not columns:
+            kinds = (clipped(f"{field.name!r} ({field.type})", 60) for field in table.schema_arrow)
+            raise NotTextError(
+                f"{file.name!r} has no column of strings. Its columns are {listed(kinds)}. Save "
+                "the text in a column whose type is string."
+            )
         file.limit.check(_unpacked_size(table.metadata, columns))
         # Parquet stores a repeated value once. Reading it that way keeps it from filling memory.
         flat = [field.name for field in table.schema_arrow if str(field.type).endswith("string")]
         table = parquet.ParquetFile(stream, read_dictionary=flat)
-        for group in range(table.num_row_groups if columns else 0):
+        for group in range(table.num_row_groups):
             for batch in table.iter_batches(_ROWS_PER_BATCH, [group], columns, use_threads=False):
                 for row in batch.to_struct_array():
                     yield row.as_py()
