@@ -6,6 +6,7 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Self
 
+from tokenviz.api.steps import to_frame
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import Displayable, render
 from tokenviz.files.text import write_atomically
@@ -44,8 +45,6 @@ class Run(Trace, Displayable):
 
     def to_frame(self) -> "pd.DataFrame":
         """A table with one row per merge, or for Unigram one row per removed piece."""
-        from tokenviz.api.steps import to_frame  # late, because pandas is slow to import
-
         return to_frame(self)
 
     def save(self, path: str | PathLike[str]) -> None:

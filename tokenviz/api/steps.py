@@ -8,7 +8,7 @@ from tokenviz.training.trace import Trace
 if TYPE_CHECKING:
     import pandas as pd
 
-Table = tuple[list[str], list[list[object]]]  # the column names, and the rows
+ColumnsAndRows = tuple[list[str], list[list[object]]]
 
 _MERGE_COLUMNS = ["step", "left", "right", "token", "count", "replaced", "tied", "corpus_tokens"]
 _REMOVAL_COLUMNS = ["step", "token", "reason", "loss", "replacement", "uses"]
@@ -21,13 +21,13 @@ def to_frame(run: Trace) -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=columns)
 
 
-def to_table(run: Trace) -> Table:
+def to_table(run: Trace) -> ColumnsAndRows:
     """One row per merge, or for Unigram per removed piece. Tokens appear as labels."""
     labels = [piece.label for piece in run.pieces]
     return _merges(run, labels) if run.algorithm.grows else _removals(run, labels)
 
 
-def _removals(run: Trace, labels: list[str]) -> Table:
+def _removals(run: Trace, labels: list[str]) -> ColumnsAndRows:
     return _REMOVAL_COLUMNS, [
         [step, labels[piece], str(reason), loss, " ".join(labels[i] for i in parts), uses]
         for step, event in enumerate(run.events, 1)
@@ -36,7 +36,7 @@ def _removals(run: Trace, labels: list[str]) -> Table:
     ]
 
 
-def _merges(run: Trace, labels: list[str]) -> Table:
+def _merges(run: Trace, labels: list[str]) -> ColumnsAndRows:
     merges = {step: event for step, event in enumerate(run.events, 1) if isinstance(event, Merge)}
     columns = [*_MERGE_COLUMNS, "id"]
     if any(merge.winner.score is not None for merge in merges.values()):

@@ -63,7 +63,9 @@ class Training:
         self._corpus = count(corpus, self._options, field, raw, start)
         self._task = _task(self._options, self._corpus, start)
         self._task.check_room()
-        self._begin = (start and self._algorithm.begin_from_start) or self._algorithm.begin
+        self._begin = self._algorithm.begin
+        if start is not None and self._algorithm.begin_from_start:
+            self._begin = self._algorithm.begin_from_start
         self._start, self._source = self._begin(self._task)
         self._events: list[Event] = []
         self._removed = 0

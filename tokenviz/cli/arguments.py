@@ -34,7 +34,9 @@ Pattern = Annotated[
         f"{', '.join(NAMED_PATTERNS)} or a regular expression."
     ),
 ]
-Encoding = Annotated[str | None, typer.Option(help="The files' encoding, if the guess is wrong.")]
+EncodingName = Annotated[
+    str | None, typer.Option(help="The files' encoding, if the guess is wrong.")
+]
 
 
 def open_tokenizer(source: str, step: int | None = None, pattern: str | None = None) -> Tokenizer:
@@ -55,6 +57,11 @@ def open_tokenizer(source: str, step: int | None = None, pattern: str | None = N
     for note in tokenizer.notes:
         complain(f"Note on {source}: {note}")
     return tokenizer
+
+
+def printable_name(source: str) -> str:
+    """A file's name may have bytes that are not UTF-8, which a table or a CSV can't hold."""
+    return source.encode(errors="backslashreplace").decode()
 
 
 def open_among_several(source: str, pattern: str | None) -> Tokenizer:

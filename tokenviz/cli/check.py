@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tokenviz.analysis.homework.conventions import PRESETS
-from tokenviz.cli.arguments import Encoding, file_bytes
+from tokenviz.cli.arguments import EncodingName, file_bytes
 from tokenviz.cli.output import AsJson, complain, print_json, print_text
 from tokenviz.core.errors import InputError
 from tokenviz.corpora.documents import parse_documents
@@ -42,7 +42,7 @@ def check(
     counts: Annotated[
         bool, typer.Option("--counts", help="Read the corpus as a table of word counts.")
     ] = False,
-    encoding: Encoding = None,
+    encoding: EncodingName = None,
     as_json: AsJson = False,
     base: Annotated[str | None, _override("What BPE starts from: bytes or chars.")] = None,
     pre_tokenizer: Annotated[

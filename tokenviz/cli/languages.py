@@ -8,7 +8,13 @@ import typer
 
 from tokenviz import pretrained
 from tokenviz.api.tokenizer import Tokenizer
-from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, Pattern, open_among_several
+from tokenviz.cli.arguments import (
+    TOKENIZER_HELP,
+    EncodingName,
+    Pattern,
+    open_among_several,
+    printable_name,
+)
 from tokenviz.cli.figures import Dark, FigurePath, figure_outputs, font_warnings
 from tokenviz.cli.output import AsJson, complain, print_json, print_table, print_text, progress_bar
 from tokenviz.cli.saving import LANGUAGES, Force, check_outputs
@@ -50,7 +56,7 @@ def languages(
     field: Annotated[
         str | None, typer.Option(help="The text's field, if each language has its own dataset.")
     ] = None,
-    encoding: Encoding = None,
+    encoding: EncodingName = None,
     price: Annotated[
         float | None, typer.Option(help="The price of one million tokens. Adds the daily cost.")
     ] = None,
@@ -166,7 +172,7 @@ def _compare_with_progress(
 def _title(source: str) -> str:
     if source in pretrained.CATALOGUE:
         return pretrained.CATALOGUE[source].title
-    return source.encode(errors="backslashreplace").decode()
+    return printable_name(source)
 
 
 def _report(comparison: "LanguageComparison", usage: "Usage | None") -> None:

@@ -1,4 +1,4 @@
-"""Checks each output file before the work starts, so that a typing mistake never costs a file."""
+"""Checks each output file before the work starts, so that a typing mistake never loses a file."""
 
 import os
 import re

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tokenviz.cli import saving
-from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, Pattern, open_among_several
+from tokenviz.cli.arguments import (
+    TOKENIZER_HELP,
+    EncodingName,
+    Pattern,
+    open_among_several,
+    printable_name,
+)
 from tokenviz.cli.corpus import Counts, read_corpus
 from tokenviz.cli.output import AsJson, print_json, print_table, print_text
 from tokenviz.core.labels import label
@@ -37,21 +43,18 @@ def survey(
     raw: Annotated[
         bool, typer.Option("--raw", help="Keep the file's JSON or HTML syntax.")
     ] = False,
-    encoding: Encoding = None,
+    encoding: EncodingName = None,
     pattern: Pattern = None,
     csv: Annotated[Path | None, typer.Option(help="Save every row as CSV.")] = None,
     force: saving.Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Count a corpus's tokens, and list the words that cost the most extra tokens."""
+    """Count a corpus's tokens, and list the words that need the most extra tokens."""
     from tokenviz.analysis.vocabulary import survey_table
     from tokenviz.views.spreadsheet import to_csv
 
     saving.check_outputs([corpus, *map(Path, tokenizers)], [(csv, _OUTPUT)], force)
-    named = {
-        source.encode(errors="backslashreplace").decode(): open_among_several(source, pattern)
-        for source in tokenizers
-    }
+    named = {printable_name(source): open_among_several(source, pattern) for source in tokenizers}
     texts = read_corpus([corpus], counts=counts, field=field, raw=raw, encoding=encoding)
     table = survey_table.survey(texts, named)
     if csv:

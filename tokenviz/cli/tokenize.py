@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tokenviz import pretrained
-from tokenviz.cli.arguments import Encoding, Pattern, TokenizerName, file_text, open_tokenizer
+from tokenviz.cli.arguments import EncodingName, Pattern, TokenizerName, file_text, open_tokenizer
 from tokenviz.cli.figures import AnimationPath, Dark, FigurePath, figure_outputs, font_warnings
 from tokenviz.cli.output import AsJson, complain, plain, print_json, print_text
 from tokenviz.cli.saving import PAGE, Force, check_outputs
@@ -37,7 +37,7 @@ def encode(
     step: Step = None,
     pattern: Pattern = None,
     add_special_tokens: AddSpecial = False,
-    encoding: Encoding = None,
+    encoding: EncodingName = None,
     figure: FigurePath = None,
     dark: Dark = False,
     force: Force = False,

@@ -11,7 +11,7 @@ import typer
 from tokenviz.api.run import Run
 from tokenviz.api.train import Training
 from tokenviz.cli import figures, saving
-from tokenviz.cli.arguments import TOKENIZER_HELP, Encoding, open_tokenizer
+from tokenviz.cli.arguments import TOKENIZER_HELP, EncodingName, open_tokenizer
 from tokenviz.cli.corpus import Counts, read_corpus
 from tokenviz.cli.output import AsJson, complain, print_json, print_text, progress_bar
 from tokenviz.cli.saving import Force
@@ -112,7 +112,7 @@ def train(
     raw: Annotated[
         bool, _option("Train on the files as they are, including any JSON or HTML syntax.", "--raw")
     ] = False,
-    encoding: Encoding = None,
+    encoding: EncodingName = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a tokenizer on your own text, recording every step."""

@@ -43,7 +43,10 @@ def _story(name: str) -> str:
 
 
 def _declaration(keys: tuple[str, ...], held_out: bool = False) -> str:
-    return "\n".join(article for key in keys for article in udhr.split_articles(key)[held_out])
+    articles: list[str] = []
+    for training, unseen in map(udhr.split_articles, keys):
+        articles += unseen if held_out else training
+    return "\n".join(articles)
 
 
 def _manual(held_out: bool = False) -> str:

@@ -115,6 +115,19 @@ def numbered_heading(column: int) -> str:
     return f"Column {column + 1}"
 
 
+def unique_headings(cells: Sequence[str]) -> list[str]:
+    """A different name for each column, so that no column hides another.
+
+    >>> unique_headings(["en", "", "en"])
+    ['en', 'Column 2', 'en (Column 3)']
+    """
+    names: list[str] = []
+    for column, cell in enumerate(cells):
+        numbered = numbered_heading(column)
+        names.append(f"{cell} ({numbered})" if cell in names else cell or numbered)
+    return names
+
+
 def _languages() -> Mapping[str, str]:
     """English names by three-letter code. Without them, two-letter tags are still recognised."""
     try:

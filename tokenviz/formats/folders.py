@@ -24,10 +24,10 @@ _PAIRS = list(product(("vocab.json", "encoder.json"), ("merges.txt", "vocab.bpe"
 def files_at(path: Path) -> list[Identified]:
     """The main file, its other half if it has one, and the settings beside it."""
     is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises; reading will give the reason)
-    path, main = _main_file(path) if is_folder else (path, open_file(path))
+    path, main = _main_file(path) if is_folder else (path, _identify_path(path))
     found = [main]
     if main.kind in (MERGES, CODES) or (isinstance(main.kind, Reader) and main.kind.needs_merges):
-        found += [open_file(other) for other in _other_halves(path) if _exists(other)][:1]
+        found += [_identify_path(other) for other in _other_halves(path) if _exists(other)][:1]
     # A file with a name of its own may share a folder, such as Downloads, with other models' files.
     has_usual_name = path.name in (*_USUAL_NAMES, "merges.txt", "encoder.json", "vocab.bpe")
     prefix = re.sub(r"(vocab\.json|merges\.txt|vocab\.txt)$", "", path.name)
@@ -36,11 +36,11 @@ def files_at(path: Path) -> list[Identified]:
         beside = [path.with_name(start + name) for start in prefixes]
         # Any program may have a config.json, so one that can't be read is not an error.
         with suppress(TokenvizError) if name == MODEL_CONFIG else nullcontext():
-            found += [open_file(other) for other in beside if _exists(other)][:1]
+            found += [_identify_path(other) for other in beside if _exists(other)][:1]
     return found
 
 
-def open_file(path: Path) -> Identified:
+def _identify_path(path: Path) -> Identified:
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as stream:
@@ -71,12 +71,12 @@ def _main_file(folder: Path) -> tuple[Path, Identified]:
         if path.name == "vocab.json" and not any(map(_exists, _other_halves(path))):
             continue
         with suppress(NotATokenizerError):  # fastBPE's vocab.txt is a list of counts
-            return path, open_file(path)
+            return path, _identify_path(path)
     candidates: dict[Path, Identified] = {}
     problems = []
     for path in sorted({path for wildcard in _WILDCARDS for path in folder.glob(wildcard)}):
         try:
-            if isinstance((found := open_file(path)).kind, Reader):
+            if isinstance((found := _identify_path(path)).kind, Reader):
                 candidates[path] = found
         except TokenvizError as problem:
             problems.append(problem)
@@ -90,7 +90,7 @@ def _main_file(folder: Path) -> tuple[Path, Identified]:
                 f"{paths[0].name!r} or {paths[1].name!r}."
             )
     for path in sorted(folder.glob("*.vocab"))[:1]:
-        open_file(path)  # raises, and says that the .model file is needed
+        _identify_path(path)  # raises, and says that the .model file is needed
     if len(problems) == 1:
         raise problems[0]
     raise InputError(

@@ -96,7 +96,7 @@ def from_proto(proto: Any) -> Encoder:
     normalizers: tuple[Normalizer, ...] = (Replace("▁", " "),)
     if spec.precompiled_charsmap or spec.remove_extra_whitespaces or spec.add_dummy_prefix:
         table, squeeze = spec.precompiled_charsmap, spec.remove_extra_whitespaces
-        CharacterMap(table)
+        CharacterMap(table)  # a damaged table is refused now, not at the first text
         if table or squeeze or added:
             normalizers = (SentencePieceRules(table, squeeze, spec.add_dummy_prefix, tuple(own)),)
         else:

@@ -32,7 +32,7 @@ class CharacterMap:
         self.look_up = lru_cache(_MOST_CACHED)(self._look_up)
 
     def _look_up(self, text: str) -> tuple[list[tuple[int, str]], bool]:
-        """The rules that start the text, as (length, replacement), and if more may match."""
+        """The (length, replacement) rules that match at the start, and whether longer ones may."""
         units, data = self._units, text.encode()
         rules: list[tuple[int, str]] = []
         node = _offset(units[0])

@@ -1,4 +1,4 @@
-"""What a trainer records: one event a step. States are derived from these, never stored.
+"""What a trainer records: one event per step. States are derived from these, never stored.
 
 Events name pieces by their index in `Run.pieces`.
 """

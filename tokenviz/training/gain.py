@@ -59,13 +59,15 @@ class Gain(Displayable):
             f"With {counted(len(self.added_words), 'frequent word')} from add_tokens instead, it "
             f"needs {self.with_add_tokens:,} ({self.change(self.with_add_tokens)}).",
             self.limit_sentence(),
-            "Expect smaller gains on text that training never saw." * self.is_training_text,
         ]
+        if self.is_training_text:
+            sentences.append("Expect smaller gains on text that training never saw.")
         return "\n".join(filter(None, sentences))
 
 
 def describe_change(before: int, after: int) -> str:
-    """
+    """How a token count changed, in words.
+
     >>> describe_change(200, 50), describe_change(200, 201)
     ('75% fewer', 'under 1% more')
     """

@@ -154,17 +154,18 @@ def _nearest_merge(origin: Origin, piece: Piece) -> Sentence:
     halves = {(i, j) for i, left in inside for j, right in inside if left.joined(right) == piece}
     merges = [(k, e) for k, e in enumerate(run.events[: origin.step], 1) if isinstance(e, Merge)]
     listings = [
-        (position, -step, candidate, merge)
+        (position, step, candidate, merge)
         for step, merge in merges
         for position, candidate in enumerate(merge.runners_up, 2)
         if candidate[:2] in halves
     ]
     if listings:
-        position, step, candidate, merge = min(listings, key=lambda listing: listing[:2])
+        # The best position that it reached, at the latest step that had it there.
+        position, step, candidate, merge = min(reversed(listings), key=lambda listing: listing[0])
         return say(
             "It came closest to being merged at {}. The pair {} + {} was seen {}, and was "
             "candidate number {}. The winner was {}, which was seen {}.",
-            TrainingStep(-step),
+            TrainingStep(step),
             run.pieces[candidate.left],
             run.pieces[candidate.right],
             counted(candidate.count, "time"),
@@ -183,7 +184,7 @@ def _nearest_merge(origin: Origin, piece: Piece) -> Sentence:
 
 
 def _words_holding(run: Trace, step: int, piece: Piece) -> list[tuple[str, int]]:
-    """The corpus words that hold the piece where it could stand, the most occurrences first."""
+    """The corpus words that could use the piece, with the most occurrences first."""
     words, found = run.words_at(step), []
     letters = piece.data.decode(errors="ignore")  # a quick first filter
     for word in [word for word in words if letters in word]:
@@ -193,7 +194,8 @@ def _words_holding(run: Trace, step: int, piece: Piece) -> list[tuple[str, int]]
         elif run.algorithm.marks_continuations and piece.kind is Kind.PLAIN:
             times = int(data.startswith(piece.data))
         else:
-            times = data.count(piece.data, piece.kind is Kind.CONTINUATION)
+            earliest = 1 if piece.kind is Kind.CONTINUATION else 0  # ##s can't start a word
+            times = data.count(piece.data, earliest)
         if times:
             found.append((word, times * words[word]))
     return sorted(found, key=lambda entry: -entry[1])

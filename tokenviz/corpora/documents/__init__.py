@@ -16,7 +16,7 @@ from tokenviz.corpora.documents.fields import FieldReader
 from tokenviz.corpora.documents.table import table_records
 from tokenviz.files.binaries import NotTextError, binary_kind
 from tokenviz.files.input_file import InputFile, files_in
-from tokenviz.files.readers import PLAIN_TEXT, Reader, reader_for, resembled_by
+from tokenviz.files.readers import PLAIN_TEXT, TextReader, reader_for, resembled_by
 from tokenviz.files.readers.bilingual import Bilingual
 from tokenviz.files.readers.records import Records
 from tokenviz.files.readers.subtitles import Subtitles
@@ -126,7 +126,9 @@ class DocumentReader:
     def read_items(self, items: Iterable[object]) -> Iterator[str]:
         """The documents of an iterable of texts, paths or records. A str is never a path."""
         for are_records, group in groupby(items, key=lambda item: isinstance(item, Mapping)):
-            for item in self._read_records(Records(group), "the corpus") if are_records else group:
+            if are_records:
+                group = self._read_records(Records(group), "the corpus")
+            for item in group:
                 if isinstance(item, os.PathLike):
                     yield from self.read_path(item)
                 else:
@@ -193,7 +195,7 @@ class DocumentReader:
         if file.encoding_note:
             self.encoding_notes.append(file.encoding_note)
 
-    def _reader_for(self, file: InputFile) -> Reader:
+    def _reader_for(self, file: InputFile) -> TextReader:
         if self._raw:
             return PLAIN_TEXT
         reader = reader_for(file)
@@ -212,7 +214,7 @@ class DocumentReader:
         )
         return reader
 
-    def _texts(self, file: InputFile, reader: Reader) -> Iterable[str]:
+    def _texts(self, file: InputFile, reader: TextReader) -> Iterable[str]:
         contents = reader.read(file)
         match contents:
             case str():

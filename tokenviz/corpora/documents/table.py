@@ -10,6 +10,7 @@ from tokenviz.corpora.headings import (
     reads_as_header,
     skip_titles,
     skipped_row_notes,
+    unique_headings,
 )
 from tokenviz.corpora.word_counts import COUNT_HEADING
 from tokenviz.files.input_file import InputFile
@@ -31,7 +32,8 @@ def table_records(table: Table, file: InputFile, wanted: Sequence[str]) -> Recor
         header, *rows = rows
         rows = [row for row in rows if row.cells != header.cells]
         table.check_width(header, rows)
-        names = _field_names(header)
+        # A field can't be named by a number, which would be taken for an index in a list.
+        names = unique_headings(["" if cell.isdecimal() else cell for cell in header.cells])
         if len(names) == 2 and any(map(COUNT_HEADING.fullmatch, names)):
             file.notes.append(
                 f"{file.name!r} looks like a table of word counts, but it was read as text, so "
@@ -78,13 +80,3 @@ def _is_header(rows: Sequence[Row], wanted: Sequence[str]) -> bool:
     if not reads_as_header(first):
         return False
     return any(map(is_known_heading, first.cells)) or not all(map(reads_as_header, rows[:50]))
-
-
-def _field_names(header: Row) -> list[str]:
-    """Each name is unique, so that no column hides another."""
-    names: list[str] = []
-    for column, cell in enumerate(header.cells):
-        if not cell or cell.isdecimal():
-            cell = numbered_heading(column)
-        names.append(f"{cell} ({numbered_heading(column)})" if cell in names else cell)
-    return names

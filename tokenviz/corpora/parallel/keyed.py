@@ -8,7 +8,7 @@ from typing import Any
 from tokenviz.core.errors import InputError
 from tokenviz.core.prose import counted
 from tokenviz.corpora.choices import ChoiceError
-from tokenviz.corpora.headings import names_a_language
+from tokenviz.corpora.headings import names_a_language, numbered_heading
 from tokenviz.corpora.parallel.columns import choose_columns, wanted_columns
 from tokenviz.corpora.parallel.text import ParallelText
 from tokenviz.files.input_file import InputFile
@@ -165,7 +165,7 @@ def _by_field(rows: Iterable[Any], file: InputFile) -> dict[str, Keyed]:
     by_field = {}
     for path, texts in by_path.items():
         if isinstance(path[-1], int) and len(path) == 1:  # A record such as ["Hello", "Hallo"].
-            by_field[f"Column {path[-1] + 1}"] = texts
+            by_field[numbered_heading(path[-1])] = texts
         elif isinstance(path[-1], str) and last_keys.count(path[-1]) == 1:
             by_field[path[-1]] = texts
         else:

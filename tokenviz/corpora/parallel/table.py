@@ -35,7 +35,7 @@ def read_columns(table: Table, wanted: Sequence[str], header: bool | None) -> Pa
         _check_equal_widths(table, rows)
         titles = ("",) * max(len(row.cells) for row in rows)
 
-    names = _unique_names(titles)
+    names = headings.unique_headings(titles)
     cells = {name: [row.cell(column) for row in rows] for column, name in enumerate(names)}
     cells = {name: own for name, own in cells.items() if any(own) or name in titles}
     languages = choose_columns(cells, wanted, table.name, notes, all_names=names)
@@ -67,14 +67,6 @@ def _guess_header(table: Table, rows: Sequence[Row], notes: list[str]) -> bool:
         )
     notes.append(f"Took {shown} to be text, not a header, so the columns are named by number.")
     return False
-
-
-def _unique_names(titles: Sequence[str]) -> list[str]:
-    names: list[str] = []
-    for column, title in enumerate(titles):
-        numbered = headings.numbered_heading(column)
-        names.append(f"{title} ({numbered})" if title in names else title or numbered)
-    return names
 
 
 def _check_equal_widths(table: Table, rows: Sequence[Row]) -> None:

@@ -20,7 +20,7 @@ Contents = str | Records | Table | Subtitles | Bilingual
 
 
 @dataclass(frozen=True)
-class Reader:
+class TextReader:
     title: str
     suffixes: tuple[str, ...]
     read: Callable[[InputFile], Contents]
@@ -28,41 +28,43 @@ class Reader:
     signature: bytes = b""  # A pattern for the first bytes, for a file whose name doesn't tell.
 
 
-PLAIN_TEXT = Reader("plain text", (".txt",), InputFile.text)
+PLAIN_TEXT = TextReader("plain text", (".txt",), InputFile.text)
 READERS = (
     PLAIN_TEXT,
-    Reader(
+    TextReader(
         "JSON Lines",
         (".jsonl", ".ndjson"),
         records.read_json_lines,
         signature=rb'\{ ?"[^"\n]+": ?[^\n]*(\}\s*\n\s*\{|\}\s*\Z|[^\n]{4000})',
     ),
-    Reader("JSON", (".json", ".arb"), records.read_json),
-    Reader("CSV", (".csv", ".tsv"), read_table),
-    Reader("Excel", (".xlsx",), read_table, "openpyxl"),
-    Reader("Parquet", (".parquet",), records.read_parquet, "pyarrow", rb"PAR1\x15"),
-    Reader("SRT", (".srt",), subtitles.read_srt, "pysubs2", rb"\d+\s+[\d:]{8},\d+ --> "),
-    Reader("WebVTT", (".vtt",), subtitles.read_webvtt, "pysubs2", rb"WEBVTT\s"),
-    Reader("HTML", (".html", ".htm", ".xhtml"), prose.read_html, signature=rb"(?i)<!doctype html"),
-    Reader("Word", (".docx",), prose.read_word, "python-docx"),
-    Reader("PDF", (".pdf",), pdf.read_pdf, "pypdf", rb"%PDF-\d"),
-    Reader("gettext", (".po",), bilingual.read_gettext, "polib"),
-    Reader("XLIFF", (".xlf", ".xliff"), bilingual.read_xliff),
-    Reader("TMX", (".tmx",), bilingual.read_tmx),
+    TextReader("JSON", (".json", ".arb"), records.read_json),
+    TextReader("CSV", (".csv", ".tsv"), read_table),
+    TextReader("Excel", (".xlsx",), read_table, "openpyxl"),
+    TextReader("Parquet", (".parquet",), records.read_parquet, "pyarrow", rb"PAR1\x15"),
+    TextReader("SRT", (".srt",), subtitles.read_srt, "pysubs2", rb"\d+\s+[\d:]{8},\d+ --> "),
+    TextReader("WebVTT", (".vtt",), subtitles.read_webvtt, "pysubs2", rb"WEBVTT\s"),
+    TextReader(
+        "HTML", (".html", ".htm", ".xhtml"), prose.read_html, signature=rb"(?i)<!doctype html"
+    ),
+    TextReader("Word", (".docx",), prose.read_word, "python-docx"),
+    TextReader("PDF", (".pdf",), pdf.read_pdf, "pypdf", rb"%PDF-\d"),
+    TextReader("gettext", (".po",), bilingual.read_gettext, "polib"),
+    TextReader("XLIFF", (".xlf", ".xliff"), bilingual.read_xliff),
+    TextReader("TMX", (".tmx",), bilingual.read_tmx),
 )
 
 
-def reader_for(file: InputFile) -> Reader:
+def reader_for(file: InputFile) -> TextReader:
     return reader_named(file.name)
 
 
-def reader_named(file_name: str) -> Reader:
+def reader_named(file_name: str) -> TextReader:
     """The name decides, so a .txt file or source code is never taken for another format."""
     suffix = PurePath(file_name.lower().removesuffix(".gz")).suffix
     return next((reader for reader in READERS if suffix in reader.suffixes), PLAIN_TEXT)
 
 
-def resembled_by(file: InputFile) -> Reader | None:
+def resembled_by(file: InputFile) -> TextReader | None:
     """The format that the file's first bytes suggest, whatever its name says."""
     head = file.head().removeprefix(b"\xef\xbb\xbf").lstrip()
     with_signature = (reader for reader in READERS if reader.signature)

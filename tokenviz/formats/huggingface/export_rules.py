@@ -150,7 +150,7 @@ def write_decoders(
         rules.append({"type": "ByteFallback"})
     if spelling.byte_level:
         rules.append(byte_level())
-    elif rules[-1:] == [] or rules[-1]["type"] != "WordPiece":
+    elif not rules or rules[-1]["type"] != "WordPiece":
         rules.append({"type": "Fuse"})
     if end_symbol and not decoder.space_after_word_end:
         rules.append(_replace({"String": end_symbol}, ""))

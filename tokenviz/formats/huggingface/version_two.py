@@ -53,7 +53,8 @@ def _with_piece_normalizer(rule: Json | None, cutters: list[Json]) -> list[Json]
     at_marker = {"pattern": {"String": marker}, "behavior": "MergedWithNext", "invert": False}
     cuts = cutters[:1] == [{"type": "Split", **at_marker}]
     metaspace = {"type": "Metaspace", "replacement": marker, "prepend_scheme": prepend}
-    rules = [metaspace | {"split": cuts}, *cutters[cuts:]]
+    remaining = cutters[1:] if cuts else cutters
+    rules = [metaspace | {"split": cuts}, *remaining]
     spaces = rule.get("whitespace_match", "only_space")
     if spaces == "only_space":
         return rules

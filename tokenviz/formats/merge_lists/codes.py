@@ -25,8 +25,8 @@ _NOTE = (
 
 
 def looks_like(file: File) -> bool:
-    has_word_ends = re.search(r"\A(?:#version.*|\S+ +\S+(?: +[0-9]+)? *)\n", file.start + "\n")
-    return bool(has_word_ends) and (_END in file.text or "codes" in file.name.lower())
+    starts_like_codes = re.search(r"\A(?:#version.*|\S+ +\S+(?: +[0-9]+)? *)\n", file.start + "\n")
+    return bool(starts_like_codes) and (_END in file.text or "codes" in file.name.lower())
 
 
 def read(source: Source) -> Encoder:

@@ -31,13 +31,12 @@ class _Header(NamedTuple):
 def looks_like(file: File) -> bool:
     if file.start.startswith("minbpe "):
         return True
-    lines = file.start.split("\n")[:20]
-    has_header = file.name.endswith(".model") and _MERGE.fullmatch(
-        file.text.rstrip().rpartition("\n")[2]
-    )
-    return bool(file.start) and (
-        bool(has_header) or all(_MERGE.fullmatch(line) for line in lines if line)
-    )
+    if file.name.endswith(".model"):  # any header is allowed, if the file ends with a merge
+        last_line = file.text.rstrip().rpartition("\n")[2]
+        if _MERGE.fullmatch(last_line):
+            return True
+    first_lines = file.start.split("\n")[:20]
+    return bool(file.start) and all(_MERGE.fullmatch(line) for line in first_lines if line)
 
 
 def read(source: Source) -> Encoder:

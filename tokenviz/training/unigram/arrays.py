@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
 
 
-class Corpus:
+class PackedWords:
     """The distinct words laid end to end. They are sorted, so their first order can't matter."""
 
     def __init__(self, word_counts: Mapping[str, int]) -> None:

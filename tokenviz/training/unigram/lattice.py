@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from tokenviz.training.unigram.arrays import Floats, Ints
 from tokenviz.training.unigram.seeds import Seeds
 
-Table = NDArray[np.int32]  # piece numbers: one row per length, and one column per lane
+Grid = NDArray[np.int32]  # piece numbers: one row per length, and one column per lane
 
 LANE = 512  # a longer word is folded into several lanes, or it would need a step per character
 _BATCH = 1 << 17  # characters swept together, which bounds the memory of a sweep
@@ -27,7 +27,7 @@ _GUESSES = 3
 
 class _Batch(NamedTuple):
     lanes: Ints
-    steps: list[Table]
+    steps: list[Grid]
 
 
 class Splits(NamedTuple):
@@ -45,7 +45,7 @@ class CorpusLattice:
         self._width = len(seeds.suffixes)
         self._offsets = np.cumsum(lengths, dtype=np.int32) - lengths  # of the words, end to end
 
-        lanes_per_word = -(-lengths // LANE)
+        lanes_per_word = (lengths + LANE - 1) // LANE  # rounded up
         self._word = np.repeat(np.arange(len(lengths), dtype=np.int32), lanes_per_word)
         first_lane = np.cumsum(lanes_per_word, dtype=np.int32) - lanes_per_word
         self._depth = (np.arange(len(self._word), dtype=np.int32) - first_lane[self._word]) * LANE
@@ -59,13 +59,13 @@ class CorpusLattice:
             longest = int(lengths[waiting[0]])
             lanes, waiting = np.split(waiting, [_BATCH // max(longest, self._width)])
             starts = self._starts[self._word[lanes]] + self._depth[lanes]
-            going = np.searchsorted(-lengths[lanes], -np.arange(longest + 1, dtype=np.int32))
+            active = np.searchsorted(-lengths[lanes], -np.arange(longest + 1, dtype=np.int32))
             behind = self._width if self._depth[lanes].any() else 0
             steps = []
             for at in range(longest):
-                step = self._seeds.ending_at(starts[: going[at]] + at, behind + at + 1)
+                step = self._seeds.ending_at(starts[: active[at]] + at, behind + at + 1)
                 if not whole:
-                    step[-1, going[at + 1] :] = self._no_piece
+                    step[-1, active[at + 1] :] = self._no_piece
                 steps.append(step[::-1].copy())
             yield _Batch(lanes, steps)
 
@@ -97,24 +97,24 @@ class CorpusLattice:
             forward[width - 1] = 1.0
             shares = []
             for at, step in enumerate(steps, width):
-                reach, going = step.shape
-                behind = forward[at - reach : at, :going]
+                reach, active = step.shape
+                behind = forward[at - reach : at, :active]
                 share = probabilities.take(step)
                 share *= behind
                 scale = 1 / share.sum(axis=0)
                 behind *= scale
-                forward[at, :going] = 1.0
-                loss += float((counts[:going] * np.log(scale)).sum())
+                forward[at, :active] = 1.0
+                loss += float((counts[:active] * np.log(scale)).sum())
                 shares.append((share, scale))
 
             # Backward: pour each word's count in at its end, and divide it by those shares.
             flow, ended = np.zeros(forward.shape), 0
             for at, step in reversed(list(enumerate(steps, width))):
-                reach, going = step.shape
-                flow[at, ended:going], ended = counts[ended:going], going
+                reach, active = step.shape
+                flow[at, ended:active], ended = counts[ended:active], active
                 share, scale = shares.pop()
-                share *= flow[at, :going] * scale
-                flow[at - reach : at, :going] += share
+                share *= flow[at, :active] * scale
+                flow[at - reach : at, :active] += share
                 np.add.at(expected, step.ravel(), share.ravel())
         return loss, expected
 
@@ -179,7 +179,7 @@ class CorpusLattice:
 
     def _sweep(
         self,
-        steps: list[Table],
+        steps: list[Grid],
         scores: Floats,
         entry: Floats,
         choices: list[NDArray[np.uint8]] | None = None,
@@ -190,10 +190,10 @@ class CorpusLattice:
         best[:width] = entry
         lengths = np.arange(width, 0, -1, dtype=np.uint8)[:, None]
         for at, step in enumerate(steps, width):
-            reach, going = step.shape
+            reach, active = step.shape
             totals = scores.take(step)
-            totals += best[at - reach : at, :going]
-            top = totals.max(axis=0, out=best[at, :going])
+            totals += best[at - reach : at, :active]
+            top = totals.max(axis=0, out=best[at, :active])
             if choices is not None:  # the longest last piece wins a tie
                 choices.append(((totals == top) * lengths[-reach:]).max(axis=0))
         return best[-width:]

@@ -102,9 +102,9 @@ class RoundTrainer:
         if self._rule == "bayesian" and len(rare) and room > 0:
             rare = rare[np.argsort(expected[rare], kind="stable")[:room]]
             appraisal = self._appraise(rare)
-            going = _lowest_loss_first(appraisal, np.arange(len(rare), dtype=np.int32))
+            removing = _lowest_loss_first(appraisal, np.arange(len(rare), dtype=np.int32))
             removed = self._findings(
-                appraisal, going, repeat(RemovalReason.RARE, len(rare)), expected
+                appraisal, removing, repeat(RemovalReason.RARE, len(rare)), expected
             )
             self._remove(rare)
         self._set_scores(em.maximize(expected[self._alive], self._rule))
@@ -135,11 +135,13 @@ class RoundTrainer:
         self, appraisal: Appraisal, ranking: Ints, keep: int, reasons: list[RemovalReason]
     ) -> tuple[Findings, Findings]:
         """Remove from the front of the ranking. Also list the pieces that were next in line."""
-        going, staying = np.split(ranking, [len(self._alive) - keep])
-        going, nearest = _lowest_loss_first(appraisal, going), staying[:RUNNERS_UP]
-        removed = self._findings(appraisal, going, (reasons[i] for i in going.tolist()), self._uses)
+        removing, staying = np.split(ranking, [len(self._alive) - keep])
+        removing, nearest = _lowest_loss_first(appraisal, removing), staying[:RUNNERS_UP]
+        removed = self._findings(
+            appraisal, removing, (reasons[i] for i in removing.tolist()), self._uses
+        )
         spared = self._findings(appraisal, nearest, repeat(None, len(nearest)), self._uses)
-        self._remove(appraisal.pieces[going])
+        self._remove(appraisal.pieces[removing])
         self._set_scores(self._scores[self._alive])
         return removed, spared
 

@@ -12,7 +12,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.training.settings import Options
 from tokenviz.training.unigram import substrings
-from tokenviz.training.unigram.arrays import Corpus, Floats, Ints, Mask
+from tokenviz.training.unigram.arrays import Floats, Ints, Mask, PackedWords
 from tokenviz.training.unigram.substrings import Level
 
 LONGEST_SEED = limits.SEED_PIECE.most
@@ -34,7 +34,7 @@ class Seeds:
     corpus needs only one number per character.
     """
 
-    corpus: Corpus
+    corpus: PackedWords
     texts: list[str]
     counts: Floats
     lengths: Ints
@@ -53,7 +53,7 @@ class Seeds:
 class _Candidates:
     """Substrings that may become seeds, numbered by length and then as their level numbers them."""
 
-    def __init__(self, corpus: Corpus, levels: Iterable[Level]) -> None:
+    def __init__(self, corpus: PackedWords, levels: Iterable[Level]) -> None:
         self.longest_at = np.full(len(corpus.text), -1, dtype=np.int32)
         columns, numbered = [], 0
         for level in levels:
@@ -66,7 +66,7 @@ class _Candidates:
         joined = map(np.concatenate, zip(*columns, strict=True))
         self.counts, self.lengths, self.starts, self.shorter = joined
 
-    def texts(self, corpus: Corpus, chosen: Ints) -> list[str]:
+    def texts(self, corpus: PackedWords, chosen: Ints) -> list[str]:
         spans = zip(self.starts[chosen].tolist(), self.lengths[chosen].tolist(), strict=True)
         return [corpus.text[start : start + length] for start, length in spans]
 
@@ -74,7 +74,7 @@ class _Candidates:
 def make_seeds(
     options: Options, word_counts: Mapping[str, int], target: int, reserved: Iterable[Piece] = ()
 ) -> Seeds:
-    corpus = Corpus(word_counts)
+    corpus = PackedWords(word_counts)
     for_teaching = options.seed_pieces is not None or options.prune == "exact" or _is_small(corpus)
     if options.seed_pieces is None:
         found, all_repeat = _find_candidates(corpus, target, for_teaching)
@@ -96,13 +96,15 @@ def make_seeds(
     return Seeds(corpus, texts, *columns, *_index(found, chosen), all_repeat, for_teaching)
 
 
-def _is_small(corpus: Corpus) -> bool:
+def _is_small(corpus: PackedWords) -> bool:
     """Whether every substring may be a seed: they are few, and they are not whole sentences."""
     has_short_words = len(corpus.text) <= LONGEST_SEED * len(corpus.words)
     return len(corpus.text) <= (TEACHING_CORPUS if has_short_words else TINY_CORPUS)
 
 
-def _find_candidates(corpus: Corpus, target: int, for_teaching: bool) -> tuple[_Candidates, bool]:
+def _find_candidates(
+    corpus: PackedWords, target: int, for_teaching: bool
+) -> tuple[_Candidates, bool]:
     """The repeated substrings and True; or, if a teaching corpus has too few, all and False."""
     longest = min(LONGEST_SEED, int(corpus.lengths.max()))
     if len(corpus.text) > TINY_CORPUS:
@@ -112,7 +114,7 @@ def _find_candidates(corpus: Corpus, target: int, for_teaching: bool) -> tuple[_
     return _Candidates(corpus, substrings.every_substring(corpus, longest)), False
 
 
-def _best(corpus: Corpus, found: _Candidates, target: int, for_teaching: bool) -> Ints:
+def _best(corpus: PackedWords, found: _Candidates, target: int, for_teaching: bool) -> Ints:
     """The characters, then the longer candidates that cover the most text."""
     eligible = found.lengths > 1
     if not for_teaching:
@@ -125,7 +127,7 @@ def _best(corpus: Corpus, found: _Candidates, target: int, for_teaching: bool) -
     return np.concatenate([np.flatnonzero(found.lengths == 1), best])
 
 
-def _is_mixed(corpus: Corpus, found: _Candidates) -> Mask:
+def _is_mixed(corpus: PackedWords, found: _Candidates) -> Mask:
     """Whether each candidate holds both a letter and a digit, punctuation mark or symbol."""
     characters = set(corpus.text)
     letters = {c for c in characters if unicodedata.category(c)[0] in "LM" or c in _JOINERS}
@@ -142,7 +144,7 @@ def _is_mixed(corpus: Corpus, found: _Candidates) -> Mask:
     return holds_any(letters) & holds_any(symbols)
 
 
-def _find_given(corpus: Corpus, given: list[str]) -> Iterator[Level]:
+def _find_given(corpus: PackedWords, given: list[str]) -> Iterator[Level]:
     limits.SEED_PIECE.check(max(map(len, given)))
     for length in sorted(set(map(len, given))):
         texts = [text for text in given if len(text) == length]

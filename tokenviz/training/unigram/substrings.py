@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenviz.training.unigram.arrays import Corpus, Floats, Ints, Mask
+from tokenviz.training.unigram.arrays import Floats, Ints, Mask, PackedWords
 
 
 class Level(NamedTuple):
@@ -31,7 +31,7 @@ class Level(NamedTuple):
         return last
 
 
-def every_substring(corpus: Corpus, longest: int, least: int = 1) -> Iterator[Level]:
+def every_substring(corpus: PackedWords, longest: int, least: int = 1) -> Iterator[Level]:
     """All characters, and the longer substrings that occur at least `least` times."""
     code_points, weights = corpus.code_points(), corpus.weights()
     word_goes_on = np.ones(len(code_points), dtype=bool)
@@ -49,7 +49,7 @@ def every_substring(corpus: Corpus, longest: int, least: int = 1) -> Iterator[Le
         lasts, prefixes = level.lasts[grows] + 1, level.numbers[grows]
 
 
-def branching_substrings(corpus: Corpus, longest: int) -> Iterator[Level]:
+def branching_substrings(corpus: PackedWords, longest: int) -> Iterator[Level]:
     """All characters, and the repeated substrings that aren't always followed by one character.
 
     If "ligh" is always followed by "t", then "light" can do everything that "ligh" could.
@@ -68,7 +68,7 @@ def branching_substrings(corpus: Corpus, longest: int) -> Iterator[Level]:
     yield level
 
 
-def given_substrings(corpus: Corpus, texts: Sequence[str], length: int) -> Level:
+def given_substrings(corpus: PackedWords, texts: Sequence[str], length: int) -> Level:
     """Where these texts of one length occur. A text that never occurs gets a count of 0."""
     number_of = {text: number for number, text in enumerate(texts)}
     in_word = np.arange(len(corpus.text), dtype=np.int32) - np.repeat(corpus.starts, corpus.lengths)
