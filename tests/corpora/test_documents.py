@@ -315,6 +315,21 @@ def test_the_files_that_windows_and_office_hide_are_skipped(tmp_path):
     assert list(DocumentReader().read_path(tmp_path)) == ["\n".join(LINES)]
 
 
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_the_last_subtitle_may_end_with_a_number(name):
+    data = samples.as_srt((1, 2, "Born in\n1950"), (3, 4, "It was\n1984"))
+    if name == "a.vtt":
+        data = b"WEBVTT\n\n" + data.replace(b",", b".")
+    assert read(name, data).texts == ("Born in\n1950", "It was\n1984")
+    assert read(name, data + b"\n3\n").texts == ("Born in\n1950", "It was\n1984")
+
+
+def test_a_folder_names_the_file_that_is_too_large(tmp_path):
+    (tmp_path / "film.mp4").write_bytes(bytes(200))
+    with pytest.raises(LimitError, match=r"'film\.mp4' is too large"):
+        list(DocumentReader(limit=Limit("a corpus", 100)).read_path(tmp_path))
+
+
 def test_iterables():
     expected = tv.train(["ab", "cd"], pre_tokenizer="none")
     assert tokens(expected) == ["ab", "cd"]

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import cast
 
-from tokenviz.core.errors import InputError
+from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.limits import CORPUS, Limit
 from tokenviz.core.prose import counted, listed
 from tokenviz.corpora.choices import ChoiceError
@@ -155,7 +155,10 @@ class DocumentReader:
         skipped, without_field = [], []
         for path in files_in(folder):
             name = path.relative_to(folder).as_posix()
-            file = InputFile.from_path(path, self._encoding, self._limit, name)
+            try:
+                file = InputFile.from_path(path, self._encoding, self._limit, name)
+            except LimitError as error:
+                raise LimitError(f"The folder's file {name!r} is too large. {error}") from None
             try:
                 yield from self._read(file)
             except NotTextError:

@@ -13,6 +13,7 @@ _TIME = r"(\d+:)?\d\d?:\d\d[.,]\d+"
 _TIMING_LINE = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
 _LIKE_TIMING_LINE = re.compile(r"\s*[\d:.,]+\s*-+>|\s*\d+:\d\d:\d\d[.,]\d|.*-->\s*\d+:\d")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
+_ENDS_WITH_CUE_NUMBER = re.compile(r"\n *\n\d+\s*\Z")
 _RUBY_TEXT = re.compile(r"<rt>[^<]*(</rt>)?")
 
 
@@ -60,6 +61,9 @@ def _checked_text(file: InputFile) -> str:
 
 def _parse(file: InputFile, text: str, format_name: str) -> Subtitles:
     pysubs2 = optional("pysubs2", "Reading subtitles")
+    if not _ENDS_WITH_CUE_NUMBER.search(text[-100:]):
+        # pysubs2 takes a number on a subtitle's last line for the next subtitle's number.
+        text += "\n\n0\n"
     with file.parsing("subtitles"):
         events = pysubs2.SSAFile.from_string(text, format_name)
     if not events or len(events) != sum(1 for _ in filter(_TIMING_LINE.match, text.split("\n"))):
