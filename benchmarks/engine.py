@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from benchmarks import cases
 
-_ROUNDS = 3
+_ROUNDS = 5
 # The Rust trainers use every core, which costs CPU time, so they are also timed on one.
 _ALONE = ", 1 thread"
 _BPE_PEERS = ("tokenizers", "tokenizers" + _ALONE, "rustbpe" + _ALONE)

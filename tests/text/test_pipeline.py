@@ -72,7 +72,7 @@ def test_added_tokens_are_found_leftmost_then_longest():
 def test_stretches_cut_as_the_whole_text_does(pattern, text):
     rule = Split(pattern)
     whole = [word.text for word in rule.align(Aligned.original(text))]
-    assert [word for stretch in stretches(text) for word in rule.split(stretch)] == whole
+    assert [word for stretch in stretches(text) for word in rule.split(stretch.decode())] == whole
 
 
 @pytest.mark.parametrize("name", PRE_TOKENIZERS)

@@ -183,3 +183,40 @@ def test_merging_in_numpy_equals_merging_in_a_loop(algorithm, words):
     expected = tv.train(words, algorithm, merges=25, tie_break="first_seen")
     with patch("tokenviz.training.bpe.pairs._MANY_GAPS", 0):
         assert tv.train(words, algorithm, merges=25, tie_break="first_seen") == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_forgetting_rare_pairs_changes_no_record(seed):
+    rng = random.Random(seed)
+    letters = "abcdefg"[: rng.randint(2, 7)]
+    words = {
+        "".join(rng.choices(letters, k=rng.randint(1, 30))): rng.randint(1, 9) for _ in range(80)
+    }
+    options = {
+        "algorithm": rng.choice(["bpe", "wordpiece"]),
+        "merges": 2000,
+        "tie_break": rng.choice(["lowest_id", "first_seen", "greatest_pair"]),
+        "min_frequency": rng.choice([1, 4]),
+    }
+    if options["algorithm"] == "wordpiece":
+        options["score"] = "frequency"
+    with patch("tokenviz.training.bpe.ranking._FEWEST_SORTED", 10**6):  # the floor stays lowest
+        expected = tv.train(words, **options)
+    with (
+        patch("tokenviz.training.bpe.ranking._FEWEST_SORTED", 12),
+        patch("tokenviz.training.bpe.pairs._MANY_GAPS", rng.choice([0, 250])),
+    ):
+        assert tv.train(words, **options) == expected
+    rare = options["min_frequency"] > 1
+    assert expected.stop_reason is (StopReason.TOO_RARE if rare else StopReason.NO_PAIRS)
+
+
+def test_a_token_that_is_spelled_again_gets_its_forgotten_pairs_back():
+    a, b, c, x, y, both = range(6)
+    start = [Piece(letter.encode()) for letter in "abcxy"]
+    index = PairIndex({"abx": 2, "ab": 3, "cyx": 2, "cy": 3}, start, by_bytes=False)
+    index.recount(lambda _: 3)
+    index.merge(c << SHIFT | y, both)
+    assert index.counts == {a << SHIFT | b: 5}
+    index.merge(a << SHIFT | b, both)
+    assert index.counts == {both << SHIFT | x: 4}

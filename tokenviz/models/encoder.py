@@ -166,7 +166,7 @@ class Encoder:
         return Placement((*before, *tokens, *after), dropped)
 
     def _ids_of_units(self, units: Collection[Unit], at_start: bool) -> Sequence[Sequence[int]]:
-        stretches = [unit for unit in units if isinstance(unit, str)]
+        stretches = [unit.decode() for unit in units if isinstance(unit, bytes)]
         words = self.pipeline.words_of_each(stretches, at_start)
         ids_of = self._ids_of_words(set().union(*words)).__getitem__
         ids = [ids_of(some[0]) if len(some) == 1 else _joined(map(ids_of, some)) for some in words]

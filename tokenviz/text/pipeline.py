@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tokenviz.text.aligned import Aligned
@@ -14,10 +14,11 @@ from tokenviz.text.pre_tokenizers import Metaspace, PreTokenizer, stretches
 from tokenviz.text.special import AddedToken, Finder
 
 _BLOCK = 30_000  # characters
+_STRETCHES_PER_BATCH = 1000
 _STRETCH_START = re.compile(r"(?<=\S) ")
 
-# A stretch of normalized text, or an added token.
-Unit = str | AddedToken
+# A stretch of normalized text in UTF-8, or an added token.
+Unit = bytes | AddedToken
 
 
 class Segment(NamedTuple):
@@ -64,10 +65,10 @@ class Pipeline:
             for left, right, inner in self._normalized_finder.cut(normal, match_special):
                 yield inner or normal[left:right]
 
-    def stretches(self, passage: str) -> Iterable[str]:
+    def stretches(self, passage: str) -> Iterable[bytes]:
         """Parts of a passage that can be cut into words one by one."""
         if not self._stops_at_spaces:
-            return [passage]
+            return [passage.encode()]
         if len(passage) <= _BLOCK:
             return stretches(passage)
         return chain.from_iterable(map(stretches, _blocks(passage)))
@@ -95,14 +96,20 @@ class Pipeline:
 
     def count_words(self, text: str) -> dict[str, int]:
         """How often each word occurs, in order of first appearance, without added tokens."""
-        repeats: Counter[str] = Counter()
-        for passage in self.passages(text):
+        return self.count_words_in_all([text])
+
+    def count_words_in_all(self, texts: Iterable[str]) -> dict[str, int]:
+        """The sum of `count_words` for each text, so that no word spans two texts."""
+        repeats: Counter[bytes] = Counter()
+        for passage in chain.from_iterable(map(self.passages, texts)):
             if isinstance(passage, str):
                 repeats.update(self.stretches(passage))
         counts: dict[str, int] = {}
-        for words, times in zip(self.words_of_each(repeats, True), repeats.values(), strict=True):
-            for word in words:
-                counts[word] = counts.get(word, 0) + times
+        distinct, each_times = map(bytes.decode, repeats), iter(repeats.values())
+        while batch := list(islice(distinct, _STRETCHES_PER_BATCH)):  # batches reuse memory
+            for words, times in zip(self.words_of_each(batch, True), each_times, strict=False):
+                for word in words:
+                    counts[word] = counts.get(word, 0) + times
         return counts
 
     def stages(self, text: str, match_special: bool = True) -> Iterator[PipelineStep]:

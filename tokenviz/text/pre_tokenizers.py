@@ -24,7 +24,7 @@ _WORD_PATTERNS = {
         rf"(?:[a-zA-Z0-9]+|(?!{patterns.PUNCTUATION})(?s:.))+|(?s:.)"
     ),
 }
-_CUT = "\ud800"  # half of a surrogate pair, which no text can hold
+_CUT = b"\xff"  # a byte that UTF-8 never uses
 
 
 class _Part(NamedTuple):
@@ -56,10 +56,13 @@ class PreTokenizer(ABC):
         return _locate(self.split(text.text, at_start), text)
 
 
-def stretches(text: str) -> list[str]:
-    """stretches("a  b c") == ["a", "  b", " c"]. Most repeat, so each needs splitting only once."""
-    marked = text.replace(" ", _CUT + " ").removeprefix(_CUT)
-    for space in filter(text.__contains__, SPACES):
+def stretches(text: str) -> list[bytes]:
+    """stretches("a  b c") == [b"a", b"  b", b" c"]. Most repeat, and need splitting only once.
+
+    They are in UTF-8, because bytes are faster to cut and count than text is.
+    """
+    marked = text.encode().replace(b" ", _CUT + b" ").removeprefix(_CUT)
+    for space in map(str.encode, filter(text.__contains__, SPACES)):
         marked = marked.replace(space + _CUT, space)
     return marked.split(_CUT)
 

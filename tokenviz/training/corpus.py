@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from operator import mul
 from os import PathLike
 from typing import NamedTuple
 
@@ -82,7 +83,7 @@ def count(
             warnings.warn(note, stacklevel=4)
     if not any(word.strip() for word in counted.words):
         raise InputError("The corpus is empty: there is no text in it to learn from.")
-    limits.WEIGHTED_CORPUS.check(sum(len(word) * times for word, times in counted.words.items()))
+    limits.WEIGHTED_CORPUS.check(sum(map(mul, map(len, counted.words), counted.words.values())))
     return counted if start is None else _for_continuing(counted, start)
 
 
@@ -99,9 +100,9 @@ def _count_documents(documents: Iterable[str], options: Options, cutters: _Cutte
     excerpt = ""
     for batch in _batches(documents):
         _check_pattern(options, pipeline, batch)
-        words.update(_count_separately(pipeline, batch))
+        words.update(pipeline.count_words_in_all(batch))
         if wide:
-            phrases.update(_count_separately(wide, batch))
+            phrases.update(wide.count_words_in_all(batch))
         if len(excerpt) < _EXCERPT:
             excerpt = "\n".join([excerpt, *batch] if excerpt else batch)[:_EXCERPT]
     return Counted(dict(words), excerpt, phrases=dict(phrases) if wide else None)
@@ -122,24 +123,6 @@ def _batches(documents: Iterable[str]) -> Iterator[list[str]]:
             batch_size += size
     if batch:
         yield batch
-
-
-def _count_separately(pipeline: Pipeline, documents: list[str]) -> Mapping[str, int]:
-    """The sum of each document's `count_words`, so that no word spans two documents."""
-    if len(documents) == 1:
-        return pipeline.count_words(documents[0])
-    # Short documents share most of their stretches, and each distinct one is split only once.
-    stretches: Counter[str] = Counter()
-    for document in documents:
-        for passage in pipeline.passages(document):
-            if isinstance(passage, str):
-                stretches.update(pipeline.stretches(passage))
-    counts: Counter[str] = Counter()
-    each = pipeline.words_of_each(stretches, at_start=True)
-    for words, times in zip(each, stretches.values(), strict=True):
-        for word in words:
-            counts[word] += times
-    return counts
 
 
 def _count_table(table: Mapping[str, int], options: Options, cutters: _Cutters) -> Counted:

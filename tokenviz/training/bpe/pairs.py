@@ -2,8 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from tokenviz.core.tokens import Piece
 from tokenviz.training.bpe import layout
+from tokenviz.training.bpe.groups import GapGroups, Gaps, Group, Totals
 from tokenviz.training.bpe.layout import BOUNDARY
 
 # A pair is one int, left << SHIFT | right: quick to hash, and it sorts as (left, right) does.
@@ -19,9 +19,7 @@ RIGHT = (1 << SHIFT) - 1
 _CLOSED = -2
 _MANY_GAPS = 250  # from this many, NumPy is faster than a loop
 
-Gaps = MutableSequence[int]
-_Group = tuple[int, Gaps, int]  # a token or a pair, the gaps that have it, and their total weight
-_Groups = Iterable[Sequence[Any]]  # each is a _Group, or the same three things in a list
+_Groups = Iterable[Sequence[Any]]  # each is a Group, or the same three things in a list
 # How often a pair was replaced, and the gaps after and before the new tokens, by neighbour.
 _Closed = tuple[int, _Groups, _Groups]
 
@@ -31,6 +29,9 @@ class PairIndex:
 
     `counts` says how often each pair occurs, with each word weighted by its count. `_gaps` says
     where, in corpus order; gaps go stale as merges close them, and are checked when used.
+
+    Only the pairs that occur at least `floor` times are kept. A merge makes each new pair from
+    an old one, so a rare pair can only turn into rare pairs, and most changes can be skipped.
     """
 
     def __init__(self, words: Mapping[str, int], start: Sequence[Piece], by_bytes: bool) -> None:
@@ -53,19 +54,36 @@ class PairIndex:
         self._before = array("i", [BOUNDARY]) + self._after
         self._weights = array("q", weights.tobytes())
         self._widths: defaultdict[int, int] = defaultdict(lambda: 1)  # of each token, in symbols
-
-        gaps = np.flatnonzero((ids[:-1] != BOUNDARY) & (ids[1:] != BOUNDARY)).astype(np.int32) + 1
-        narrow = ids.astype(np.min_scalar_type(vocab_size))  # small types sort in linear time
-        gaps = gaps[np.lexsort((narrow[gaps], narrow[gaps - 1]))]
-        pairs = ids[gaps - 1].astype(np.int64) << SHIFT | ids[gaps]  # a pair needs 42 bits
+        self._vocab_size = vocab_size
+        self.floor = 1
         self.counts: dict[int, int] = {}
         self._gaps: dict[int, Gaps] = {}
-        for pair, group, weight in self._groups(pairs, gaps):
-            self.counts[pair], self._gaps[pair] = weight, group
+        self.recount()
+
+    def recount(self, choose_floor: Callable[[Totals], int] = lambda _: 1) -> None:
+        """Count every pair afresh. `choose_floor` is given all the counts, and sets the floor."""
+        before, after = np.asarray(self._before)[:-1], np.asarray(self._after)
+        gaps = np.flatnonzero((before >= 0) & (after >= 0)).astype(np.int32)
+        narrow = np.min_scalar_type(self._vocab_size)  # small types sort in linear time
+        gaps = gaps[np.lexsort((after[gaps].astype(narrow), before[gaps].astype(narrow)))]
+        pairs = before[gaps].astype(np.int64) << SHIFT | after[gaps]  # a pair needs 42 bits
+        groups = GapGroups(pairs, gaps, self._weights)
+        self.floor = choose_floor(groups.totals)
+        self.counts.clear()
+        self._gaps.clear()
+        for pair, group, total in groups.where(groups.totals >= self.floor):
+            self.counts[pair], self._gaps[pair] = total, group
 
     def merge(self, pair: int, token: int) -> tuple[int, list[int]]:
-        """Replace a pair from left to right. Return how often, and which pairs' counts changed."""
+        """Replace a pair from left to right. Return how often, and which pairs' counts changed.
+
+        Unless the floor is 1, the pair must be in `counts`.
+        """
         left, right = pair >> SHIFT, pair & RIGHT
+        if token >= self._vocab_size:
+            self._vocab_size = token + 1
+        elif self.floor > 1:  # the token's rare pairs may grow, so their counts are needed
+            self.recount()
         self._widths[token] = self._widths[left] + self._widths[right]
         gaps = self._gaps.pop(pair, ())
         # A pair such as a+a can overlap itself, so its gaps must be closed one after another.
@@ -85,7 +103,7 @@ class PairIndex:
         left_width, right_width = self._widths[left], self._widths[right]
         followed_by: dict[int, list[Any]] = {}
         preceded_by: dict[int, list[Any]] = {}
-        replaced = 0
+        counts, right_half, replaced = self.counts, right << SHIFT, 0
         for gap in gaps:
             if after[gap] == right and before[gap] == left:
                 start, end, weight = gap - left_width, gap + right_width, weights[gap]
@@ -96,13 +114,14 @@ class PairIndex:
                     group = followed_by[neighbour]
                     group[1].append(end)
                     group[2] += weight
-                elif neighbour != BOUNDARY:
+                elif right_half | neighbour in counts:
                     followed_by[neighbour] = [neighbour, [end], weight]
                 if (neighbour := before[start]) in preceded_by:
                     group = preceded_by[neighbour]
                     group[1].append(start)
                     group[2] += weight
-                elif neighbour != BOUNDARY:
+                # In "abab", the first merge makes the pair ab+a, which isn't counted yet.
+                elif neighbour << SHIFT | left in counts or neighbour == token:
                     preceded_by[neighbour] = [neighbour, [start], weight]
         return replaced, followed_by.values(), preceded_by.values()
 
@@ -118,21 +137,12 @@ class PairIndex:
         replaced = int(np.asarray(self._weights)[live].sum())
         return replaced, followed_by, self._by_neighbour(before[starts], starts)
 
-    def _by_neighbour(self, neighbours: NDArray[np.int32], gaps: NDArray[np.int32]) -> list[_Group]:
+    def _by_neighbour(self, neighbours: NDArray[np.int32], gaps: NDArray[np.int32]) -> list[Group]:
         order = neighbours.argsort(kind="stable")
-        groups = self._groups(neighbours[order], gaps[order])
-        real = [group for group in groups if group[0] != BOUNDARY]
-        return sorted(real, key=lambda group: group[1][0])  # in corpus order
-
-    def _groups(self, keys: NDArray[Any], gaps: NDArray[np.int32]) -> Iterator[_Group]:
-        """The gaps that share each key. The keys must be sorted."""
-        if not len(keys):
-            return iter(())
-        firsts = np.concatenate([[0], (keys[1:] != keys[:-1]).nonzero()[0] + 1])
-        weights = np.add.reduceat(np.asarray(self._weights)[gaps], firsts).tolist()
-        bounds, every_gap = [*firsts.tolist(), len(gaps)], array("i", gaps.tobytes())
-        groups = [every_gap[first:last] for first, last in pairwise(bounds)]
-        return zip(keys[firsts].tolist(), groups, weights, strict=True)
+        groups = GapGroups(neighbours[order], gaps[order], self._weights)
+        return sorted(
+            groups.where(groups.keys != BOUNDARY), key=lambda group: group[1][0]
+        )  # in corpus order
 
     def first_position(self, pair: int) -> int:
         """Where the pair first occurs in the corpus as it is now."""
@@ -160,17 +170,23 @@ class PairIndex:
     ) -> None:
         """Each group's gaps held a neighbour and the old half, and now hold it and the new half.
 
-        `shift` puts the neighbour on its side of the pair. Both pairs are added to `changed`.
+        `shift` puts the neighbour on its side of the pair. Changed pairs are added to `changed`.
         """
-        counts, gaps_of = self.counts, self._gaps
+        counts, gaps_of, floor = self.counts, self._gaps, self.floor
         for neighbour, gaps, weight in groups:
-            old, new = neighbour << shift | old_half, neighbour << shift | new_half
-            changed += old, new
-            if rest := counts[old] - weight:
+            old = neighbour << shift | old_half
+            if old not in counts:  # it is below the floor, so the new pair is too
+                continue
+            changed.append(old)
+            if (rest := counts[old] - weight) >= floor:
                 counts[old] = rest
             else:
                 del counts[old]
                 gaps_of.pop(old, None)
+            if weight < floor:
+                continue
+            new = neighbour << shift | new_half
+            changed.append(new)
             if new in counts:  # the merge spelled a token that was there already
                 counts[new] += weight
                 gaps_of[new] = sorted([*gaps_of[new], *gaps])

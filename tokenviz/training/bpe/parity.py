@@ -1,9 +1,10 @@
 """Parity-aware BPE (arXiv 2508.04796): the language that needs the most tokens picks each merge."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from tokenviz.training.bpe.model import build_model
-from tokenviz.training.bpe.ranking import Choice
+from tokenviz.training.bpe.ranking import Choice, CountRanking
 from tokenviz.training.bpe.trainer import RankedCorpus, Vocabulary, stop_reason
 from tokenviz.training.events import Events, Merge
 from tokenviz.training.log import Language, Start
@@ -17,7 +18,8 @@ class _LanguageCorpus(RankedCorpus):
         self, language: Language, yardstick: Mapping[str, int], vocabulary: Vocabulary
     ) -> None:
         weighted = {word: count * language.weight for word, count in language.words.items()}
-        super().__init__(weighted, vocabulary)
+        # Another language may choose a pair that is rare in this one.
+        super().__init__(weighted, vocabulary, partial(CountRanking, keeps_rare_pairs=True))
         self.language = language
         self._yardstick = vocabulary.index(yardstick) if yardstick else None
         # The index leaves out characters that the alphabet lacks, but they need tokens too.

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
-from itertools import compress
 from operator import itemgetter
 from typing import Any, Protocol
 
 import numpy as np
 
 from tokenviz.core.tokens import Kind, Piece
+from tokenviz.training.bpe.groups import Totals
 from tokenviz.training.bpe.pairs import RIGHT, SHIFT, PairIndex
 from tokenviz.training.events import RUNNERS_UP, Candidate
 from tokenviz.training.settings import Options
@@ -51,8 +51,8 @@ def _written(piece: Piece) -> tuple[bytes, Kind]:
 class CountRanking:
     """Only the pairs at or above a floor are kept sorted; when too few are left, it is lowered.
 
-    Most changes are to rare pairs, and cost one comparison. The sorted list gives the runners-up
-    and the exact number of ties at no extra cost, which a heap would not.
+    The sorted list gives the runners-up and the exact number of ties at no extra cost, which a
+    heap would not. The index forgets the pairs below the floor, unless `keeps_rare_pairs` is set.
     """
 
     def __init__(
@@ -61,20 +61,25 @@ class CountRanking:
         tie_key: Callable[[int], Any],
         least: int,
         may_merge: Callable[[int], bool] | None = None,
+        keeps_rare_pairs: bool = False,
     ) -> None:
-        self._may_merge = may_merge
+        self._index, self._may_merge, self._keeps_rare_pairs = index, may_merge, keeps_rare_pairs
         self._counts, self._tie_key, self._least = index.counts, tie_key, max(least, 1)
         self._entries: dict[int, tuple[int, Any, Candidate]] = {}
         self._sorted: list[tuple[int, Any, Candidate]] = []  # the best is last
         self._floor = self._least
-        self._lower_floor(_FEWEST_SORTED)
+        self._set_floor(_FEWEST_SORTED)
 
     def choose(self) -> Choice | None:
         wanted = _FEWEST_SORTED
+        if len(self._sorted) > self._most_sorted:  # new pairs have piled up, as they do in DNA
+            self._set_floor(wanted)
         while len(self._sorted) <= RUNNERS_UP and self._floor > self._least:
-            self._lower_floor(wanted)
+            self._set_floor(wanted)
             wanted *= 2  # in case most of those pairs may not merge
         if not (ordered := self._sorted):
+            if self._index.floor > 1:
+                self._index.recount()  # the reason for stopping depends on the rare pairs
             return None
         count, _, winner = ordered[-1]
         runners_up = tuple(map(_CANDIDATE, ordered[-2 : -RUNNERS_UP - 2 : -1]))
@@ -91,16 +96,20 @@ class CountRanking:
                 entries[moved] = entry = self._entry(moved)
                 insort(ordered, entry)
 
-    def _lower_floor(self, fewest: int) -> None:
-        # A share of all pairs, so that this pass over them is paid for by the merges it allows.
-        wanted = max(fewest, len(self._counts) // 25)
-        counts = np.fromiter(self._counts.values(), np.int64, len(self._counts))
-        lowest = int(np.partition(counts, -wanted)[-wanted]) if len(counts) >= wanted else 0
-        self._floor = max(self._least, lowest)
-        high_enough = compress(self._counts, (counts >= self._floor).tolist())
-        allowed = filter(self._may_merge, high_enough) if self._may_merge else high_enough
+    def _set_floor(self, fewest: int) -> None:
+        def choose_floor(counts: Totals) -> int:
+            # A share of all pairs, so that counting them is paid for by the merges that it allows.
+            wanted = max(fewest, len(counts) // 20)
+            lowest = int(np.partition(counts, -wanted)[-wanted]) if len(counts) >= wanted else 0
+            self._floor = max(self._least, lowest)
+            return 1 if self._keeps_rare_pairs else self._floor
+
+        self._index.recount(choose_floor)
+        frequent = [pair for pair, count in self._counts.items() if count >= self._floor]
+        allowed = filter(self._may_merge, frequent) if self._may_merge else frequent
         self._entries = {pair: self._entry(pair) for pair in allowed}
         self._sorted = sorted(self._entries.values())
+        self._most_sorted = 4 * max(fewest, len(frequent))
 
     def _entry(self, pair: int) -> tuple[int, Any, Candidate]:
         count = self._counts[pair]
