@@ -74,14 +74,19 @@ ENDINGS = {
 
 
 @pytest.mark.parametrize("name", [*RUNS, *ENDINGS])
-def test_a_run_without_its_last_steps_is_refused(name):
+def test_a_run_without_its_last_steps_opens_and_says_so(name, tmp_path):
     run = (RUNS | ENDINGS)[name]()
     document = json.loads(to_json(run))
     assert parse_run(json.dumps(document).encode()) == run and run.steps > 1
     while document["events"]:
         document["events"].pop()
-        with pytest.raises(tv.TokenvizError, match="last steps are missing"):
-            parse_run(json.dumps(document).encode())
+        cut = parse_run(json.dumps(document).encode())
+        assert cut.events == run.events[: len(document["events"])]
+        assert "last steps are missing" in cut.stop_reason
+        if cut.steps in (0, 1, run.steps - 1):
+            assert parse_run(to_json(cut)) == cut
+            assert cut.tokenizer.encode(TEXT).ids == run.at(cut.steps).encode(TEXT).ids
+            cut.save_html(tmp_path / "replay.html")
 
 
 def test_a_run_may_be_larger_than_a_tokenizer_file(tmp_path, monkeypatch):

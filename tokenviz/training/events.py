@@ -156,6 +156,7 @@ class StopReason(StrEnum):
     NO_PAIRS = "no pair is left"
     TOO_RARE = "no pair is left that is frequent enough"
     FEW_PIECES = "the corpus supports no more pieces"
+    INCOMPLETE = "the saved run is incomplete, because its last steps are missing"
 
 
 # A trainer yields its events one at a time, then returns why it stopped.

@@ -20,6 +20,7 @@ from tokenviz.training.events import Event, StopReason
 from tokenviz.training.log import Language, Start
 from tokenviz.training.options import resolve
 from tokenviz.training.run_file.checks import check_run
+from tokenviz.training.run_file.ending import is_complete
 from tokenviz.training.run_file.inherited import Inherited, restore, store
 from tokenviz.training.trace import Trace
 
@@ -115,6 +116,9 @@ def from_json(data: bytes, name: str = "The file") -> Trace:
     try:
         run = _build(msgspec.json.decode(data, type=_File))
         check_run(run)
+        # A version 1 file may hold an interrupted training, marked as if it had finished.
+        if run.stop_reason is not StopReason.INCOMPLETE and not is_complete(run):
+            run = replace(run, stop_reason=StopReason.INCOMPLETE)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"{name} is a damaged run: {_lower(error)}.") from None
     return run

@@ -13,7 +13,6 @@ from tokenviz.training.events import (
     Reestimate,
     UnigramEvent,
 )
-from tokenviz.training.run_file.ending import is_complete
 from tokenviz.training.start import alphabet, reserved_pieces
 from tokenviz.training.trace import Trace
 
@@ -32,7 +31,6 @@ def check_run(run: Trace) -> None:
         _check_merges(run)
     else:
         _check_unigram(run)
-    _require(is_complete(run), "its last steps are missing, so train it again")
 
 
 def _check_words(words: Mapping[str, int]) -> None:
