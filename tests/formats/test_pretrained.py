@@ -17,7 +17,7 @@ from tokenviz.api.read import PatternNeededError, TokenizerWarning
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError, UnavailableError
 from tokenviz.formats.huggingface.export import to_json
-from tokenviz.pretrained import CATALOGUE, at_hand, fetch, hub_file, load, load_named
+from tokenviz.pretrained import CATALOGUE, at_hand, fetch, hub_cache, hub_file, load, load_named
 
 TINY = tv.train("hug hug pug", "bpe", merges=2).tokenizer
 FILES = {
@@ -283,3 +283,24 @@ def test_asking_what_is_at_hand_imports_nothing_heavy():
         "print(sys.modules.keys() & {'gguf', 'mistral_common', 'sentencepiece', 'pandas'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_cache_is_read_as_the_hubs_own_client_reads_it():
+    from huggingface_hub import try_to_load_from_cache
+
+    fetch("own/model@v2")
+    fetch("old/bert")
+    load("own/model", subfolder="text")
+    seen = set()
+    for repo in ("own/model", "old/bert", "never/fetched"):
+        for revision in ("", "main", "v2", "c" * 40, "v3"):
+            for name in ("tokenizer.json", "vocab.txt", "text/spm.model", "text", "other.txt"):
+                theirs = try_to_load_from_cache(repo, name, revision=revision or None)
+                seen.add(type(theirs))
+                if hub_cache.is_known_missing(repo, name, revision):
+                    assert theirs is not None and not isinstance(theirs, str)
+                else:
+                    ours = hub_cache.cached(repo, name, revision)
+                    assert theirs == (ours and str(ours))
+    assert len(seen) == 3  # cached, known to be missing, and unknown
+    assert hub_cache.cached("old/bert", "../../refs/main") is None

@@ -19,12 +19,14 @@ from tokenviz.formats.split_patterns import PatternNotNeededError
 from tokenviz.models.encoder import Encoder
 
 
+@collector_paused()
 def read_tokenizer(path: str | PathLike[str], *, pattern: str | None = None) -> Encoder:
     """The tokenizer in a file or folder. `pattern` is for a format that doesn't hold one."""
     location = Path(path)
     return replace(_assemble(folders.files_at(location), pattern), name=location.absolute().name)
 
 
+@collector_paused()
 def parse_tokenizer(files: Mapping[str, bytes], *, pattern: str | None = None) -> Encoder:
     """The tokenizer in these files, given by name: its main file, merges and settings."""
     return _assemble(_identify_all(files), pattern)
@@ -92,7 +94,6 @@ def _is_settings(found: Identified) -> bool:
     return found.kind in settings.SETTINGS_FILES
 
 
-@collector_paused()
 def _assemble(found: list[Identified], pattern: str | None) -> Encoder:
     by_kind = {kind: file for file, kind in found}
     reader = next((reader for reader in READERS if reader in by_kind), None)

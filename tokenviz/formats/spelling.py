@@ -51,11 +51,12 @@ class Spelling:
             return list(map(self.read, texts))
         return list(map(tuple.__new__, repeat(Piece), zip(data, repeat(Kind.PLAIN))))
 
-    def _bytes_of_all(self, texts: Collection[str]) -> Iterable[bytes | None] | None:
-        """`text_bytes` of each text, or None if that is None for any of them."""
+    def _bytes_of_all(self, texts: Collection[str]) -> Iterable[bytes] | None:
+        """`text_bytes` of all the texts in one call, or None if they must be read one by one."""
         if not self.byte_level:
-            each = list(map(self.text_bytes, texts))
-            return None if None in each else each
+            joined = self.text_bytes("\0".join(texts))
+            each = [] if joined is None else joined.split(b"\0")
+            return each if len(each) == len(texts) else None
         data = _from_stand_ins("".join(texts))  # a byte per character
         return None if data is None else map(BytesIO(data).read, map(len, texts))
 

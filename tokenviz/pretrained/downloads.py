@@ -8,7 +8,8 @@ from tokenviz.core import limits
 from tokenviz.core.errors import UnavailableError
 from tokenviz.formats.huggingface.settings import CONFIG, SETTINGS_FILES
 from tokenviz.formats.readers import READERS
-from tokenviz.pretrained.hub import NoSuchFileError, cached, hub_file
+from tokenviz.pretrained.hub import NoSuchFileError, hub_file
+from tokenviz.pretrained.hub_cache import cached
 from tokenviz.pretrained.names import Location
 
 _PAIR = ("vocab.json", "merges.txt")

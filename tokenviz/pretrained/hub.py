@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenviz.core.errors import InputError, UnavailableError
 from tokenviz.core.limits import Limit
-from tokenviz.files.extras import optional
+from tokenviz.pretrained.hub_cache import cached, is_known_missing
 from tokenviz.pretrained.names import is_hub_name
 
 # Is given the bytes downloaded so far, and the file's size.
@@ -18,25 +18,6 @@ _ANSWER_SECONDS = 5.0
 
 class NoSuchFileError(UnavailableError):
     """The repository exists, but has no file with this name."""
-
-
-def cached(repo: str, filename: str, revision: str = "") -> Path | None:
-    """The file in the Hub's cache, if it is there."""
-    found = _look_up(repo, filename, revision)
-    return Path(found) if isinstance(found, str) else None
-
-
-def _look_up(repo: str, filename: str, revision: str) -> object:
-    """A path, None if the cache knows nothing, or a marker that says the file doesn't exist."""
-    client = optional("huggingface_hub", "Loading a tokenizer from the Hugging Face Hub")
-    with warnings.catch_warnings():
-        # In Jupyter, importing this function warns about a progress bar that we don't use.
-        warnings.filterwarnings("ignore", "IProgress not found")
-        load_from_cache = client.try_to_load_from_cache
-    try:
-        return load_from_cache(repo, filename, revision=revision or None)
-    except (OSError, ValueError):
-        return None
 
 
 def hub_file(
@@ -51,10 +32,9 @@ def hub_file(
     """A model's file. A cached file needs no request, and any other is downloaded to the cache."""
     if not is_hub_name(repo):
         raise InputError(f"{repo!r:.80} isn't a Hub name, such as openai-community/gpt2.")
-    found = _look_up(repo, filename, revision)
-    if isinstance(found, str):
-        return Path(found)
-    if found is not None:
+    if found := cached(repo, filename, revision):
+        return found
+    if is_known_missing(repo, filename, revision):
         raise NoSuchFileError(f"{repo} has no file called {filename}.")
     if not download:
         raise UnavailableError(f"{repo} hasn't been downloaded yet.")
@@ -76,7 +56,10 @@ def _connection_error() -> type[Exception]:
 def _download(
     repo: str, filename: str, revision: str | None, progress: Progress | None, limit: Limit | None
 ) -> Path:
-    from huggingface_hub import errors, hf_hub_download, hf_hub_url
+    with warnings.catch_warnings():
+        # In Jupyter, this import warns about a progress bar that we don't use.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        from huggingface_hub import errors, hf_hub_download, hf_hub_url
 
     # One quick request first, because a download retries for minutes before it gives up.
     url = hf_hub_url(repo, filename, revision=revision)

@@ -14,7 +14,8 @@ from tokenviz import pretrained
 from tokenviz.core.errors import FormatError, InputError
 from tokenviz.core.tokens import Encoding, Kind, Span
 from tokenviz.files.extras import optional, require
-from tokenviz.pretrained.hub import Progress, cached
+from tokenviz.pretrained.hub import Progress
+from tokenviz.pretrained.hub_cache import cached
 from tokenviz.vectors.network import Floats, Ints
 from tokenviz.vectors.table import EmbeddingTable, VectorResult, unit
 
