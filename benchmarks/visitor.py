@@ -1,5 +1,6 @@
 """Our own server on loopback, and a visitor who speaks Streamlit's protocol with no browser."""
 
+import compileall
 import contextlib
 import socket
 import subprocess
@@ -14,6 +15,8 @@ from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
+import tokenviz
+
 _PATIENCE = 120  # seconds
 _RERUNNING = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
@@ -21,6 +24,7 @@ _RERUNNING = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 @contextlib.contextmanager
 def server(*flags: str) -> Iterator[tuple[int, int]]:
     """Yields the port and the process id, as soon as the port answers."""
+    compileall.compile_dir(tokenviz.__path__[0], quiet=1)  # as after any first run
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

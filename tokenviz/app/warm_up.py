@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
+from tokenviz.app.render.chart import plotly_figure
 from tokenviz.pages import PAGES
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Block, Chart, Fold, Menu, guarded
@@ -76,7 +77,7 @@ def _compute(blocks: Iterable[Block]) -> None:
     for block in guarded(blocks):
         _wait_until_idle()
         if isinstance(block, Chart):
-            import_module("plotly.graph_objects").Figure(block.figure).to_json()
+            plotly_figure(block.figure).to_json()
         elif isinstance(block, Deck):
             for name in block.order:
                 _wait_until_idle()

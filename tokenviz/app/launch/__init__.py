@@ -5,6 +5,7 @@ import threading
 import time
 from pathlib import Path
 
+from tokenviz.app.launch import head_start
 from tokenviz.core import limits
 
 # Streamlit's own limits on an upload and on a message to or from the browser, in megabytes.
@@ -13,10 +14,11 @@ _PUBLIC_FLAGS = ["--server.maxUploadSize=10", "--server.maxMessageSize=16"]
 
 def serve(host: str, port: int | None, open_browser: bool, public: bool = False) -> None:
     """Serve until interrupted. With no port given, the first free one from 8501 is taken."""
-    from streamlit.web import cli
-
     if public:
         os.environ[limits.PUBLIC_VARIABLE] = "1"
+    head_start.begin()
+    from streamlit.web import cli
+
     flags = [f"--server.address={host}"]
     flags += [f"--server.port={port}"] if port else []
     flags += [] if open_browser else ["--server.headless=true"]

@@ -1,9 +1,8 @@
-"""Sentences, views, charts and downloads. The user's text never goes through Markdown."""
+"""Sentences, views and downloads. The user's text never goes through Markdown."""
 
 import mimetypes
-from functools import cache, partial
+from functools import cache
 from html import escape
-from importlib import import_module
 
 import streamlit as st
 
@@ -12,7 +11,7 @@ from tokenviz.app.host import act
 from tokenviz.app.jobs import waiting
 from tokenviz.app.render.dispatch import draw
 from tokenviz.core.errors import TokenvizError
-from tokenviz.pages.shared.blocks import Chart, Download, Heading, Note, Problem, Progress, View
+from tokenviz.pages.shared.blocks import Download, Heading, Note, Problem, Progress, View
 from tokenviz.views.assets import static
 
 
@@ -49,30 +48,6 @@ def _view(view: View) -> None:
         data={"html": view.html, "css": static(*view.styles), "clickable": bool(view.on_click)},
         on_clicked_change=clicked,
     )
-
-
-@draw.register
-def _chart(chart: Chart) -> None:
-    def clicked() -> None:
-        if chart.on_click and (points := st.session_state[chart.key].selection.points):
-            act(chart.on_click(points[0]))
-
-    config = {"displaylogo": False, "modeBarButtons": [["toImage"]]}
-    show = partial(
-        st.plotly_chart,
-        chart.figure,
-        key=chart.key,
-        alt=chart.alt,
-        config=config,
-        on_select=clicked if chart.on_click else "ignore",
-        selection_mode="points",
-    )
-    try:
-        show()
-    except AttributeError:
-        # Plotly uses pandas if it finds it, even while another user's page is still importing it.
-        import_module("pandas")  # waits for that import to finish
-        show()
 
 
 @draw.register

@@ -11,6 +11,7 @@ from tokenviz.pages.languages import declaration
 from tokenviz.pages.languages.state import State
 from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, Chart, Columns, Group, Menu, Note, Row, View
+from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Number
 from tokenviz.pages.shared.figures import MENU_WIDTH, figure_blocks
 from tokenviz.pages.shared.tokenizers import Picked, title_of
@@ -86,9 +87,14 @@ class Results:
     def _detail(self) -> Iterator[Block]:
         comparison, chosen = self.comparison, self.chosen
         yield Row(self._detail_controls())
-        tokenizer = self.by_title[chosen.tokenizer].tokenizer
+        one = self.by_title[chosen.tokenizer]
         index = comparison.texts.numbers.index(self._passage_number)
-        passages = views.passages_html(comparison, tokenizer, chosen.language, index)
+        texts, languages = comparison.texts, (comparison.reference, chosen.language)
+        shown = tuple((texts.names[key], texts.passages[key][index]) for key in languages)
+        passages = cached(
+            ("passages", one.digest, shown),
+            lambda: views.passages_html(comparison, one.tokenizer, chosen.language, index),
+        )
         yield from map(Note, self._unmet_choices())
         yield View("closeup", views.factors_html(comparison, chosen) + passages, views.STYLES)
 
