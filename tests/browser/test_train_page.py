@@ -65,6 +65,17 @@ def test_the_first_screen_works_and_fits(page, offline_app, axe):
     assert box["y"] + box["height"] <= 768
 
 
+def test_the_game_and_the_player_under_the_uploader_need_no_scroll(page, app):
+    visit(page, f"{app}/?algorithm=unigram&step=2&predict=true")
+    expect(page.locator(".tvp-choice")).to_have_count(8)
+    choices = page.locator(".tvp-candidates .tvp-body")
+    assert choices.evaluate("body => body.scrollHeight <= body.clientHeight")
+    choose(page, "Corpus", "Upload your own files")
+    upload(page, "mine.txt", TEXT[:2000].encode())
+    box = page.locator(".tvp").bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
 @pytest.mark.parametrize("algorithm", ["BPE", "Unigram", "WordPiece"])
 def test_upload_train_step_drag_and_play(page, app, algorithm):
     visit(page, f"{app}/?corpus=files&algorithm={algorithm.lower()}&text={SAMPLE}")
