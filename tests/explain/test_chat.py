@@ -6,7 +6,7 @@ import pytest
 from tests.real import real, real_file
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError
-from tokenviz.explain.chat import Chat, Source
+from tokenviz.explain.chat import Chat, TokenSource
 
 HI = [{"role": "user", "content": "Hi there"}]
 CHATS = [
@@ -80,15 +80,15 @@ def text_from(chat, source):
 @pytest.mark.parametrize("content", ["Hi there", "assistant", "You are a helpful"])
 def test_a_message_is_told_from_the_same_words_in_the_template(content):
     chat = Chat(real("smollm2"), [{"role": "user", "content": content}])
-    assert text_from(chat, Source.MESSAGE) == content
-    first = chat.encoding.tokens[chat.sources.index(Source.MESSAGE)]
+    assert text_from(chat, TokenSource.MESSAGE) == content
+    first = chat.encoding.tokens[chat.sources.index(TokenSource.MESSAGE)]
     assert chat.text[: first.start].endswith("user\n")
     assert list(chat.warnings) == []
 
 
 def test_a_typed_special_token_and_unused_input_are_pointed_out():
     chat = Chat(real("smollm2"), CHATS[1], tools=TOOLS)
-    assert text_from(chat, Source.TYPED_SPECIAL) == "<|im_end|>"
+    assert text_from(chat, TokenSource.TYPED_SPECIAL) == "<|im_end|>"
     typed, tools = map(str, chat.warnings)
     assert "<|im_end|>" in typed and "doesn't use tools" in tools
     dropped = Chat(with_template("{{ messages[-1].content }}"), CHATS[1])

@@ -11,7 +11,7 @@ import tokenviz as tv
 from tokenviz import lessons
 from tokenviz.analysis.vocabulary import index
 from tokenviz.analysis.vocabulary.size import measure, size_curve
-from tokenviz.views import chart_still, languages, why
+from tokenviz.views import chart_still, languages, replay, why
 from tokenviz.views.vocabulary import browse, size
 
 CONTROLS = "\x00\x07\x1b\x7f\x85\u202e"
@@ -99,3 +99,12 @@ def test_the_views_that_show_a_name():
         lessons.splits(named(), WORD)._repr_html_(),
     ):
         assert_marked(html)
+
+
+def test_the_names_in_a_saved_replay():
+    continued = tv.train("abc abd abd", start=named(), merges=1)
+    for page in (
+        replay.replay_page(continued),
+        replay.pair_page(continued, continued, None, [NAME, "B"]),
+    ):
+        assert_marked(regex.sub(r"(?s)<script.*?</script>", "", page))

@@ -20,7 +20,7 @@ _MARKER = "\ue000\ue001"  # private-use characters, which stand in for one messa
 _MOST_TRACED = 100  # messages
 
 
-class Source(StrEnum):
+class TokenSource(StrEnum):
     """Where a token of a chat came from."""
 
     MESSAGE = "message"
@@ -76,19 +76,19 @@ class Chat:
         return self.tokenizer.encode(self.text)
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[TokenSource]:
         """Where each token came from. A token that is partly in a message counts as message."""
         typed = {at for spans in self._spans.values() for span in spans for at in range(*span)}
         added = {token.id for token in self.tokenizer.pipeline.added_tokens}
 
-        def source(token: Token) -> Source:
+        def source(token: Token) -> TokenSource:
             is_typed = any(
                 at in typed and not (token.id in added and self.text[at].isspace())
                 for at in range(token.start, token.end)
             )
             if token.piece.kind is Kind.SPECIAL:
-                return Source.TYPED_SPECIAL if is_typed else Source.SPECIAL
-            return Source.MESSAGE if is_typed else Source.TEMPLATE
+                return TokenSource.TYPED_SPECIAL if is_typed else TokenSource.SPECIAL
+            return TokenSource.MESSAGE if is_typed else TokenSource.TEMPLATE
 
         return [source(token) for token in self.encoding]
 
@@ -98,14 +98,14 @@ class Chat:
         return say(
             "The model receives {}: {} from your messages, and {} that the template adds.",
             counted(len(self.sources), "token"),
-            count(Source.MESSAGE) + count(Source.TYPED_SPECIAL),
-            count(Source.TEMPLATE) + count(Source.SPECIAL),
+            count(TokenSource.MESSAGE) + count(TokenSource.TYPED_SPECIAL),
+            count(TokenSource.TEMPLATE) + count(TokenSource.SPECIAL),
         )
 
     @property
     def warnings(self) -> Iterator[Sentence]:
         pairs = zip(self.encoding, self.sources, strict=True)
-        typed = dict.fromkeys(t.piece for t, source in pairs if source is Source.TYPED_SPECIAL)
+        typed = dict.fromkeys(t.piece for t, source in pairs if source is TokenSource.TYPED_SPECIAL)
         if typed:
             yield say(
                 "Text that was typed inside a message became a special token: {}. The model can't "

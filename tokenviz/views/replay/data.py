@@ -9,6 +9,7 @@ from tokenviz.api.run import Run
 from tokenviz.core.collector import collector_paused
 from tokenviz.training.events import Merge
 from tokenviz.views.glossary import GLOSSARY
+from tokenviz.views.names import marked
 from tokenviz.views.palette import preferred_slot
 from tokenviz.views.replay import removals
 from tokenviz.views.replay.columns import compact
@@ -41,7 +42,7 @@ def to_json(content: Json) -> bytes:
 
 def algorithm_name(run: Run) -> str:
     if run.start.tokenizer is not None:
-        return f"BPE from {run.start.tokenizer.name}"
+        return f"BPE from {marked(run.start.tokenizer.name)}"
     return "SuperBPE" if run.transition is not None else run.algorithm.title
 
 

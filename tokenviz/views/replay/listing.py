@@ -13,6 +13,7 @@ from tokenviz.api.run import Run
 from tokenviz.core.prose import listed
 from tokenviz.core.tokens import Kind
 from tokenviz.training.events import Event, Finalize, Merge, PhaseChange, Prune, Reestimate
+from tokenviz.views.names import marked
 from tokenviz.views.replay.sentences import score_name
 
 _KNOWN_OPTIONS = {
@@ -118,7 +119,8 @@ def _comparison(run: Run) -> str:
 def _differences(run: Run) -> Iterator[str]:
     options = run.options
     if run.start.tokenizer is not None:
-        yield f"starts from the tokens of {run.start.tokenizer.name} instead of single characters"
+        name = marked(run.start.tokenizer.name)
+        yield f"starts from the tokens of {name} instead of single characters"
         yield "skips any pair that would spell one of those tokens"
     elif options.base == "bytes":
         yield "starts from bytes instead of characters"

@@ -12,6 +12,7 @@ from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import check_text
 from tokenviz.text.pre_tokenizers import WHITESPACE
 from tokenviz.training.events import Merge
+from tokenviz.views.names import marked
 from tokenviz.views.replay.data import Json, algorithm_name, deciding_steps, replay, to_json
 from tokenviz.views.replay.frames import series
 from tokenviz.views.replay.texts import default_sample
@@ -179,7 +180,7 @@ def _names(a: Run, b: Run, names: Sequence[str] | None) -> Sequence[str]:
         raise InputError("Two runs need two names.")
     for name in names:
         check_text(name, "A run's name")
-    return names
+    return [marked(name) for name in names]
 
 
 def _spelling(run: Run) -> tuple[object, ...]:

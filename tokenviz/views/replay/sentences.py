@@ -20,6 +20,7 @@ from tokenviz.training.events import (
     RemovalReason,
     UnigramEvent,
 )
+from tokenviz.views.names import marked
 from tokenviz.views.replay.labels import decimal, label, probability
 from tokenviz.views.replay.wire import plain_text
 
@@ -139,7 +140,9 @@ def _start(run: Run) -> Sentence:
         missing = f" First, it gains {_some(added, 'character')} that it lacked."
         return joined(
             say(
-                "[[BPE]] continues from {}, and keeps its {} tokens.", start.name, start.vocab_size
+                "[[BPE]] continues from {}, and keeps its {} tokens.",
+                marked(start.name),
+                start.vocab_size,
             ),
             say(missing, added) if added else None,
             say(f" In those tokens, the [[corpus]] is {_some(tokens, 'token')} long.", tokens),

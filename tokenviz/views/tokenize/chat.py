@@ -1,15 +1,15 @@
 """A chat as the model receives it, with each token marked by where it came from."""
 
-from tokenviz.explain.chat import Chat, Source
+from tokenviz.explain.chat import Chat, TokenSource
 from tokenviz.views.sentences import headline_html, sentence_html
 from tokenviz.views.tokens import label_html, partial_note, token_attributes
 
 STYLES = ("tokenize/readings.css", "tokenize/chat.css")
 TITLES = {
-    Source.MESSAGE: "Message text",
-    Source.TEMPLATE: "Template text",
-    Source.SPECIAL: "Special tokens",
-    Source.TYPED_SPECIAL: "Special tokens typed in a message",
+    TokenSource.MESSAGE: "Message text",
+    TokenSource.TEMPLATE: "Template text",
+    TokenSource.SPECIAL: "Special tokens",
+    TokenSource.TYPED_SPECIAL: "Special tokens typed in a message",
 }
 _MOST = 1500  # tokens
 
@@ -38,5 +38,5 @@ def chat_html(chat: Chat) -> str:
     )
 
 
-def _style(source: Source) -> str:
+def _style(source: TokenSource) -> str:
     return f"tv-from-{source.replace(' ', '-')}"
