@@ -121,7 +121,7 @@ def _player(player: Player, drawing: Drawing) -> str:
 def _download(download: blocks.Download, drawing: Drawing) -> str:
     # Not by file name, which can change as the player moves. Two runs' buttons share their labels.
     earlier = sum(other.label == download.label for other in drawing.downloads.values())
-    key = f"{download.label} {earlier + 1}"
+    key = f"{download.label} {earlier + 1}" if earlier else download.label
     drawing.downloads[key] = download
     return tag("button", escape(download.label), data_download=key)
 
