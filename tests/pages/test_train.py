@@ -221,6 +221,28 @@ def test_a_link_to_a_step_of_the_users_training_shows_that_run_alone():
     assert (saved(visitor), player(visitor).step) == (example("hug", "bpe")[0], 4)
 
 
+def test_a_saved_run_with_missing_steps_says_so_when_it_opens():
+    whole = Visitor("/?corpus=hug").download(RUN)
+    cut = json.loads(whole)
+    del cut["events"][3:]
+    visitor = Visitor("/?corpus=run")
+    visitor.upload("run", {"run.json": json.dumps(cut).encode()})
+    assert "This run is incomplete. Its file ends at step 3," in visitor.text
+    visitor.set("Compare", True)
+    assert "The first run is incomplete." in visitor.text
+    visitor.upload("run", {"run.json": whole})
+    assert "incomplete" not in visitor.text
+
+
+def test_the_fairer_mix_is_parity_aware_bpe_or_says_that_it_is_not():
+    visitor = Visitor("/?corpus=hug&algorithm=unigram")
+    visitor.set("Corpus", "parity")
+    assert saved(visitor).options.parity
+    assert "isn't parity-aware" not in visitor.text
+    visitor.visit('/?corpus=parity&algorithm=wordpiece&options={"merges":1}')
+    assert "This run is ordinary WordPiece on the same mix" in visitor.text
+
+
 def test_compare_saves_both_runs_and_their_page():
     visitor = Visitor("/?corpus=hug&compare=true&step=3")
     (first, sample), (second, _) = example("hug", "bpe"), example("hug", "wordpiece")

@@ -101,7 +101,10 @@ def retrain(values: Mapping[str, object], prefix: str = "") -> Change:
 
 def choose_corpus(corpus: str, prefix: str = "") -> Change:
     """The options that suited the last corpus seldom suit the next, so they are reset."""
-    return retrain({"corpus": corpus, "options": None, "weights": None, "alpha": None}, prefix)
+    values = {"corpus": corpus, "options": None, "weights": None, "alpha": None}
+    if corpus == sources.PARITY:  # its title names the algorithm
+        values |= {"algorithm": "bpe", "start_from": None}
+    return retrain(values, prefix)
 
 
 def choose_algorithm(algorithm: str, prefix: str = "") -> Change:

@@ -15,10 +15,11 @@ from tokenviz.corpora.word_counts import parse_count_files
 from tokenviz.files.text import check_text
 from tokenviz.pages.shared.cache import digest_of
 
+PARITY = "parity"
 # (title, the weights that it opens with, its options for BPE)
 MIXES: dict[str, tuple[str, Mapping[str, float], Mapping[str, Any]]] = {
     "heavy": ("Language tax: English-heavy mix", demos.ENGLISH_HEAVY, {}),
-    "parity": ("Fairer mix: parity-aware BPE", demos.EQUAL, {"parity": True}),
+    PARITY: ("Fairer mix: parity-aware BPE", demos.EQUAL, {"parity": True}),
 }
 # The list shows about seven at once, so the user's own text and the mixes come early.
 TITLES = {

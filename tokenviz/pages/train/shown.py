@@ -1,15 +1,18 @@
 """The runs on the screen and the player's position in them. The player and Save both use this."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from tokenviz.files.text import check_text
 from tokenviz.pages.shared.blocks import all_results
 from tokenviz.pages.shared.host import Host
-from tokenviz.pages.shared.recipe import Trained
+from tokenviz.pages.shared.recipe import Recipe, Trained
+from tokenviz.pages.shared.sources import PARITY
 from tokenviz.pages.train.lane import lanes_of
 from tokenviz.pages.train.names import pair_names
 from tokenviz.pages.train.state import State
+from tokenviz.training.events import StopReason
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.timeline import timeline
 
@@ -24,13 +27,17 @@ class Shown:
     step: int | None
     piece: int | None
     predict: bool
-    notes: list[str]  # about the values in the link that don't apply to these runs
+    notes: list[str]  # where the runs or the position aren't what the user may expect
 
 
 def shown_runs(state: State, host: Host) -> Shown:
     lanes = lanes_of(state, host)
     runs = all_results(partial(lane.trained, for_replay=not lane.prefix) for lane in lanes)
-    run, names, notes = runs[0].run, None, []
+    run, names = runs[0].run, None
+    notes: list[str] = []
+    for lane, trained, place in zip(lanes, runs, ("first", "second"), strict=False):
+        subject = f"The {place} run" if state.shows_pair else "This run"
+        notes += _surprises(subject, lane.recipe, trained)
     last = run.steps
     if state.shows_pair:
         names = pair_names((lanes[0].recipe, runs[0]), (lanes[1].recipe, runs[1]))
@@ -46,3 +53,18 @@ def shown_runs(state: State, host: Host) -> Shown:
     check_text(typed, "The sample")
     sample = typed or runs[0].sample or default_sample(run)
     return Shown(runs, names, sample, step, piece, state.predict, notes)
+
+
+def _surprises(subject: str, recipe: Recipe, trained: Trained) -> Iterator[str]:
+    """How a run differs from what the name of its corpus promises."""
+    run = trained.run
+    if run.stop_reason is StopReason.INCOMPLETE:
+        yield (
+            f"{subject} is incomplete. Its file ends at step {run.steps:,}, "
+            "and the later steps of the training are missing."
+        )
+    if recipe.corpus == PARITY and not run.options.parity and "parity" not in recipe.options:
+        yield (
+            f"{subject} is ordinary {run.algorithm.title} on the same mix of languages. "
+            "It isn't parity-aware."
+        )
