@@ -9,17 +9,19 @@ import pytest
 from tests.browser.app import serving
 
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+# The headless shell is the same engine without the browser's windows, in half the CPU time.
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @pytest.fixture(scope="session")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     if not program:
         pytest.skip("Chromium isn't on PATH")
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=program)
+        chromium = driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield chromium
         chromium.close()
 

@@ -65,6 +65,10 @@ class MergeTable(Mapping[Pair, Rule]):
         )
         return dict(zip(pairs, rules, strict=True))
 
+    def __getstate__(self) -> dict[str, object]:
+        """A table is sent to another process without its dictionary."""
+        return {"_listed": self._listed, "_pairs": self._pairs, "_rules": self._rules}
+
     def __getitem__(self, pair: Pair) -> Rule:
         return self._dictionary[pair]
 

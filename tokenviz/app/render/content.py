@@ -1,6 +1,7 @@
 """Sentences, views and downloads. The user's text never goes through Markdown."""
 
 import mimetypes
+import threading
 from functools import cache
 from html import escape
 
@@ -53,7 +54,12 @@ def _view(view: View) -> None:
 @draw.register
 def _download(download: Download) -> None:
     """Streamlit hides the reason when a file can't be made, so a click also asks for it here."""
-    make, key = cache(download.make), f"download-{download.file_name}-{download.label}"
+    key = f"download-{download.file_name}-{download.label}"
+    make_once, turn = cache(download.make), threading.Lock()
+
+    def make() -> bytes | str:
+        with turn:  # the download and the check run in different threads
+            return make_once()
 
     def check() -> None:
         try:
