@@ -3,6 +3,8 @@
 import io
 import json
 import re
+import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -161,21 +163,47 @@ def test_downloads_and_uploading_a_run_again(page, app, tmp_path):
     expect(page.get_by_text("you haven't uploaded one yet")).to_be_visible()
 
 
-def test_a_long_training_shows_progress_and_can_be_cancelled(page, app):
+def paused_worker(since):
+    """The process that is training. It is paused, so only a cancellation can end it."""
+    psutil = pytest.importorskip("psutil")
+    for _ in range(300):
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if (
+                    "tokenviz.app.jobs.worker" in process.cmdline()
+                    and process.create_time() > since
+                ):
+                    process.suspend()
+                    return process
+        time.sleep(0.1)
+    raise TimeoutError("No worker was started")
+
+
+def test_a_long_training_ends_when_it_is_cancelled_or_its_tab_is_closed(page, app):
     visit(page, app)
     choose(page, "Corpus", "Upload your own files")
     page.get_by_role("radio", name="Unigram").click()
     settle(page)
     words = " ".join(f"{n * 2654435761 % 10**12:x}" for n in range(150_000))
+    before = time.time() - 1  # a process's start is known only to the nearest second
     page.locator("input[type=file]").set_input_files(
         {"name": "long.txt", "mimeType": "text/plain", "buffer": words.encode()}
     )
     expect(page.get_by_role("progressbar").last).to_be_visible()
+    worker = paused_worker(before)
     press(page, "Cancel")
+    worker.wait(60)
     expect(page.get_by_text("Training was cancelled.")).to_be_visible()
     expect(page.locator(".tvp")).to_have_count(0)
     press(page, "Save")
     expect(page.get_by_text("There is nothing to save")).to_be_visible()
+
+    page.keyboard.press("Escape")
+    press(page, "Try again")
+    expect(page.get_by_role("progressbar").last).to_be_visible()
+    worker = paused_worker(before)
+    page.close()
+    worker.wait(60)
 
 
 def test_a_wrong_file_is_named_and_no_run_is_shown(page, app):
