@@ -308,6 +308,20 @@ def test_parquet_without_strings_is_not_read_as_empty():
         read("a.parquet", as_parquet([{"text": b"otter"}]))
 
 
+def test_the_keys_of_a_parquet_map_are_not_text():
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    rows = [{"text": {"en": "The otter swims."}}, {"text": {"en": "It dives."}}]
+    schema = pa.schema({"text": pa.map_(pa.string(), pa.string())})
+    file = pa.BufferOutputStream()
+    pyarrow.parquet.write_table(pa.Table.from_pylist(rows, schema), file)
+    assert read("a.parquet", file.getvalue().to_pybytes()).texts == (
+        "The otter swims.",
+        "It dives.",
+    )
+
+
 def test_the_files_that_windows_and_office_hide_are_skipped(tmp_path):
     (tmp_path / "essay.docx").write_bytes(SAMPLES["a.docx"])
     (tmp_path / "~$essay.docx").write_bytes(b"\x03Ann" + bytes(158))
@@ -322,6 +336,11 @@ def test_the_last_subtitle_may_end_with_a_number(name):
         data = b"WEBVTT\n\n" + data.replace(b",", b".")
     assert read(name, data).texts == ("Born in\n1950", "It was\n1984")
     assert read(name, data + b"\n3\n").texts == ("Born in\n1950", "It was\n1984")
+
+
+def test_a_comparison_in_a_subtitle_is_not_a_tag():
+    data = samples.as_srt((1, 2, "<i>If</i> a < b and c > d"), (3, 4, "< i >I <3 you< /i >"))
+    assert read("a.srt", data).texts == ("If a < b and c > d", "I <3 you")
 
 
 def test_a_folder_names_the_file_that_is_too_large(tmp_path):

@@ -131,3 +131,9 @@ def test_a_very_long_word_takes_work_in_proportion(model):
         return count
 
     assert calls("aabb" * 25_000) < 120 * calls("aabb" * 250)
+
+
+def test_decoding_tokens_instead_of_ids_says_what_to_give():
+    tokenizer = tv.train("hug pug", merges=1).tokenizer
+    with pytest.raises(tv.TokenvizError, match=r"decode\(encoding\.ids\)"):
+        tokenizer.decode(tokenizer.encode("hug"))

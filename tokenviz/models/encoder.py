@@ -101,6 +101,8 @@ class Encoder:
                 return self.pieces[token_id]
         except (TypeError, IndexError):
             pass
+        if isinstance(token_id, Token):
+            raise InputError("Give the ids, as in decode(encoding.ids), and not the tokens.")
         raise InputError(
             f"{token_id!r} isn't an id of this tokenizer, which has 0 to {self.vocab_size - 1:,}."
         )

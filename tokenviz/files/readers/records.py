@@ -93,7 +93,16 @@ def _parquet_rows(file: InputFile) -> Iterator[dict[str, Any]]:
         for group in range(table.num_row_groups):
             for batch in table.iter_batches(_ROWS_PER_BATCH, [group], columns, use_threads=False):
                 for row in batch.to_struct_array():
-                    yield row.as_py()
+                    yield _with_dictionaries(row.as_py())
+
+
+def _with_dictionaries(value: Any) -> Any:
+    """pyarrow gives a map as a list of (key, value) pairs, whose keys would count as text."""
+    if isinstance(value, list) and value and isinstance(value[0], tuple):
+        value = dict(value)
+    if isinstance(value, dict):
+        return {key: _with_dictionaries(inner) for key, inner in value.items()}
+    return list(map(_with_dictionaries, value)) if isinstance(value, list) else value
 
 
 def _unpacked_size(metadata: Any, columns: list[str]) -> int:

@@ -14,6 +14,8 @@ _TIMING_LINE = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
 _LIKE_TIMING_LINE = re.compile(r"\s*[\d:.,]+\s*-+>|\s*\d+:\d\d:\d\d[.,]\d|.*-->\s*\d+:\d")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 _ENDS_WITH_CUE_NUMBER = re.compile(r"\n *\n\d+\s*\Z")
+# pysubs2 would take "< b and c >" for a tag. A real tag has its name straight after the bracket.
+_LESS_THAN = re.compile(r"<(?![A-Za-z/]| +(?:/ *)?[biu] *>)")
 _RUBY_TEXT = re.compile(r"<rt>[^<]*(</rt>)?")
 
 
@@ -65,7 +67,7 @@ def _parse(file: InputFile, text: str, format_name: str) -> Subtitles:
         # pysubs2 takes a number on a subtitle's last line for the next subtitle's number.
         text += "\n\n0\n"
     with file.parsing("subtitles"):
-        events = pysubs2.SSAFile.from_string(text, format_name)
+        events = pysubs2.SSAFile.from_string(_LESS_THAN.sub("&lt;", text), format_name)
     if not events or len(events) != sum(1 for _ in filter(_TIMING_LINE.match, text.split("\n"))):
         raise InputError(
             f"{file.name!r} is named as {format_name.upper()} subtitles, but its timing lines are "
