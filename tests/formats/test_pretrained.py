@@ -97,10 +97,18 @@ def test_only_the_first_load_makes_requests(requests):
     fetch("gpt2")
     assert {path.rpartition("/")[2] for path in requests} == {"tokenizer.json"}
     requests.clear()
-    for name in ("gpt2", "GPT2", "openai-community/gpt2"):
+    for name in ("gpt2", "GPT2", "GPT-2", "openai-community/gpt2"):
         assert at_hand(name)
         assert (load(name).name, load(name).model) == ("GPT-2", TINY.model)
     assert not requests
+
+
+def test_a_name_that_is_nearly_in_the_catalogue_gets_a_suggestion():
+    for typed, meant in (("Mistral", "mistral-v3"), ("gtp2", "gpt2")):
+        with pytest.raises(UnavailableError, match=rf"Did you mean {meant}\?"):
+            load(typed)
+    with pytest.raises(UnavailableError, match=r"\.$"):
+        load("my/roberta")
 
 
 def test_a_model_with_older_files(requests):

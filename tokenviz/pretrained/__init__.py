@@ -15,7 +15,7 @@ from tokenviz.core.errors import InputError, UnavailableError
 from tokenviz.files import extras
 from tokenviz.files.text import read_bytes
 from tokenviz.formats.huggingface.settings import CONFIG
-from tokenviz.pretrained.catalogue import CATALOGUE, Entry, find_entry
+from tokenviz.pretrained.catalogue import CATALOGUE, Entry, find_entry, similar_name
 from tokenviz.pretrained.downloads import Files, tokenizer_files
 from tokenviz.pretrained.hub import hub_file
 from tokenviz.pretrained.names import Location, is_url, locate
@@ -141,10 +141,20 @@ def _location(
 
 def _files(location: Entry | Location, download: bool) -> Files:
     if isinstance(location, Location):
-        return tokenizer_files(location, download=download)
+        return _hub_files(location, download)
     if location.bundled:
         return Files([_bundled_file(location)])
     return tokenizer_files(Location(location.repo), download=download, settings=location.settings)
+
+
+def _hub_files(location: Location, download: bool) -> Files:
+    try:
+        return tokenizer_files(location, download=download)
+    except UnavailableError as error:
+        # A name with no owner, such as "mistral", was probably meant for the catalogue.
+        if "/" not in location.repo and (similar := similar_name(location.repo)):
+            raise UnavailableError(f"{error} Did you mean {similar}?") from error
+        raise
 
 
 def _bundled_file(entry: Entry) -> Path:

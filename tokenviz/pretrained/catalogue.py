@@ -1,6 +1,7 @@
 """The real tokenizers that have a short name."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
@@ -143,9 +144,21 @@ CATALOGUE = {
     ),
 }
 
-# The names that OpenAI's tiktoken uses.
-ALIASES = {"cl100k_base": "cl100k", "gpt-4": "cl100k", "o200k_base": "o200k", "gpt-4o": "o200k"}
+# The names that OpenAI and its tiktoken library use.
+ALIASES = {
+    "gpt-2": "gpt2",
+    "cl100k_base": "cl100k",
+    "gpt-4": "cl100k",
+    "o200k_base": "o200k",
+    "gpt-4o": "o200k",
+}
 
 
 def find_entry(name: str) -> Entry | None:
     return CATALOGUE.get(ALIASES.get(name.lower(), name.lower()))
+
+
+def similar_name(name: str) -> str | None:
+    """The catalogue name that a mistyped or shortened name probably means."""
+    close = get_close_matches(name.lower(), CATALOGUE, n=1, cutoff=0.7)
+    return close[0] if close else None
