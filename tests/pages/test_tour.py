@@ -66,13 +66,20 @@ def test_each_algorithm_refuses_a_split_by_its_own_rule(real_cast):
     assert {"lost_on_rank", "lower_probability"} <= set(reasons[3:])
 
 
+def test_a_space_is_an_example_only_where_it_changes_the_split(real_cast):
+    downloaded = {"mistral-v3": real("mistral-v3")}
+    mistral = Cast.of(downloaded, FakeHost(**downloaded))
+    assert "after a space" in build("why_not", "unhappiness", real_cast).notes.answer
+    assert "a space" not in plain(build("why_not", "unhappiness", mistral).notes.answer)
+
+
 def test_one_letter_has_no_split_to_lose(any_cast):
     assert "all three" in build("why_not", "a", any_cast).sentence
 
 
 def test_the_same_tokens_under_other_ids(real_cast):
     answer = build("swap", "cat", real_cast).notes.answer
-    assert "share 50,257 tokens, and the number with the same id is 2." in answer
+    assert "share 50,257 tokens, and give the same id to 2 of them." in answer
 
 
 def test_the_headlines_about_training_agree_with_the_figures():

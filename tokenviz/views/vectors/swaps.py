@@ -78,7 +78,8 @@ def _verdict(swap: Swap) -> str:
         )
     if swap.changed:
         share = percent(swap.changed, rough=True)
-        verdict = f'<b class="tv-v-bad">The model reads {share} of the ids as the wrong token.</b>'
+        misread = f"In the held-out text, {share} of the ids are read as the wrong token."
+        verdict = f'<b class="tv-v-bad">{misread}</b>'
     elif swap.swapped_character_loss != swap.character_loss:
         verdict = (
             '<b class="tv-v-bad">The ids keep their meaning, but the text is split differently</b> '

@@ -51,8 +51,8 @@ def tax(word: str, cast: Cast) -> Slide:
         f"Isn't {language} just longer?",
         f"It takes {worst.characters_factor:.2f} times the characters. UTF-8 needs "
         f"{worst.bytes_per_character_factor:.2f} times the bytes per character, and this tokenizer "
-        f"{worst.tokens_per_byte_factor:.2f} times the tokens per byte. The three multiply to "
-        f"{worst.premium:.2f}. Only the third depends on training.",
+        f"{worst.tokens_per_byte_factor:.2f} times the tokens per byte. Before rounding, the "
+        f"three multiply to {worst.premium:.2f}. Only the third depends on training.",
     )
     article = comparison.texts.numbers[index]
     opened = link(

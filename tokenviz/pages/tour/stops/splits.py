@@ -149,15 +149,20 @@ def _with_a_space(tokenizer: Tokenizer, word: str, name: str) -> str:
     """The word at the start of a text, after another word, and in capitals."""
     opening = len(tokenizer.encode("the"))
     later = [token.piece for token in tokenizer.encode(f"the {word}").tokens[opening:]]
-    forms = [
-        f"{split_html(tokenizer, word)} at the start of a text",
-        f"{pieces_html(later)} after a space",
-    ]
+    if later == [token.piece for token in tokenizer.encode(word).tokens]:
+        # Mistral puts a space before every text, so a space is no example of a difference.
+        causes, forms = "a capital", [f"{pieces_html(later)} as you typed it"]
+    else:
+        causes = "a space or a capital"
+        forms = [
+            f"{split_html(tokenizer, word)} at the start of a text",
+            f"{pieces_html(later)} after a space",
+        ]
     if word.upper() != word:
         forms.append(f"{split_html(tokenizer, word.upper())} in capitals")
     return (
-        "The same text always does, but a space or a capital can make it another text. "
-        f"{capital(name)} gives {'; '.join(forms)}."
+        f"The same text always does, but {causes} can make it another text. "
+        f"{capital(name)} gives {prose.listed(forms)}."
     )
 
 

@@ -50,8 +50,9 @@ def swap(word: str, cast: Cast) -> Slide:
     outcome = "and no error is raised"
     if misread.past_the_end:
         outcome = f"with no row at all for {misread.past_the_end}"
+    read = running_text(misread.text.strip(), _LONGEST_READ)
     sentence = (
-        f"It reads “<b><bdi>{running_text(misread.text.strip(), _LONGEST_READ)}</bdi></b>”: "
+        f"The model reads “<b><bdi>{read}</bdi></b>”: "
         f"{misread.unchanged} of {len(misread.pieces)} ids keep their meaning, {outcome}."
     )
     heading = f"Ids from {writes}, given to a model trained on ids from {reads}"
@@ -62,7 +63,7 @@ def swap(word: str, cast: Cast) -> Slide:
         "the model looks up the wrong rows, and usually nothing raises an error.",
         "What if the two have the same tokens?",
         f"The ids must match too. {capital(writes)} and {reads} share {shared:,} tokens, and "
-        f"the number with the same id is {same:,}. Adding tokens at the end keeps the old ids, "
+        f"give the same id to {same:,} of them. Adding tokens at the end keeps the old ids, "
         "but the new rows need training. <code>tokenviz diff A B</code> catches a mismatch.",
     )
     opened = link(

@@ -59,7 +59,7 @@ def size(word: str, cast: Cast) -> Slide:
         "parameters, and each new entry is rarer than the last.",
         "Why not make it enormous, then?",
         f"The gains run out, and rare rows get little training. Here the first merge is used "
-        f"{_saved(1):,} times in the manual, and the one that makes entry {most.size:,} is used "
+        f"{_saved(1):,} times in training, and the one that makes entry {most.size:,} is used "
         f"{_saved(most.step):,} times. The best size depends on the text and on the model's size.",
     )
     opened = link(
