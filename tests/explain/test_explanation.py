@@ -170,6 +170,12 @@ def test_stages_say_what_they_changed_or_lost():
     assert "“[CLS]” before and “[SEP]” after" in str(stages[-1].sentence)
 
 
+def test_removing_the_spaces_around_a_character_does_not_rewrite_the_character():
+    stages = subject("bert").explain("a 世界").stages
+    cut = next(stage for stage in stages if stage.name == "pre-tokenize")
+    assert cut.rewrites == ((" ", "", 5),)
+
+
 def test_a_rewrite_that_joins_characters_is_one_rewrite():
     tokenizer = tv.train("café", "unigram", vocab_size=270, normalize="nfc").tokenizer
     normalized, cut, _ = tokenizer.explain("cafe\u0301").stages
@@ -202,6 +208,7 @@ def test_a_long_pre_token_is_explained_a_word_at_a_time():
     assert [word.text for word in explanation.words[:3]] == [" This", " whole", " sentence"]
     assert explanation.words[1][1:3] == (4, 10)
     assert explanation.evidence(explanation.words[1]).is_excerpt
+    assert "doesn't cut the text at every space" in str(explanation)
 
 
 def test_merges_across_a_dropped_byte_are_replayed():

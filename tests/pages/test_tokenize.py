@@ -17,6 +17,8 @@ def test_aligned_shows_the_text_and_cuts_an_unspaced_sentence_into_sections_that
     sources = regex.findall(r'class="tv-source"[^>]*>([^<]*)', html)
     assert "".join(sources) == text
     assert max(map(len, sources)) <= 4
+    assert "A box with … continues the token before it." in visitor.text
+    assert "with GPT-2. T5 loses part of the text." in visitor.text
 
 
 def test_the_chat_editor_shows_the_hidden_prompt_and_a_typed_special_token():

@@ -81,6 +81,11 @@ def test_the_clicked_token_is_what_the_screen_explains(typed, said):
     assert visitor.state.text == text
 
 
+def test_the_marks_on_screen_have_a_key():
+    assert "A dot (·) is a space. A label such as ⟨C3⟩" in visit(word=" naïve").text
+    assert "A dot" not in visit(word="naive").text
+
+
 def test_why_not_judges_the_word_on_screen():
     visitor = visit(word=" unhappiness", show="not")
     visitor.set(SPLIT_BOX, "unh|appiness")

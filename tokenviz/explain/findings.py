@@ -85,16 +85,16 @@ class Outranked:
     @property
     def sentence(self) -> Sentence:
         crossing = say(
-            "The merge {} (rank {}) joins across your boundary, and merges are never undone.",
+            "The merge {} (rank {}) crosses a cut in your split, and merges are never undone.",
             pair_phrase(self.merge),
             self.merge.rank,
         )
         if self.rival is None:
             return crossing
         if self.is_tie:
-            template = " Inside your part, {} has the same rank, and the leftmost pair wins a tie."
+            template = " {} has the same rank and crosses no cut, but the leftmost pair wins."
             return crossing + say(template, pair_phrase(self.rival))
-        template = " It is applied before {} (rank {}), which is inside your part."
+        template = " It comes before {} (rank {}), which crosses no cut."
         return crossing + say(template, pair_phrase(self.rival), self.rival.rank)
 
 

@@ -111,7 +111,15 @@ def _rewrites(before: list[Segment], after: list[Segment]) -> tuple[tuple[str, s
     ]
     pairs += [(text, "") for text in gone.values()]
     pairs += [(text, "") for span, text in old.items() if span not in new and span[0] == span[1]]
-    return tuple((was, now, times) for (was, now), times in Counter(pairs).items() if was != now)
+    changes: Counter[tuple[str, str]] = Counter()
+    for was, now in pairs:
+        if was == now:
+            continue
+        if now and was.strip(" ") == now:  # such as the spaces that BERT put around 你
+            changes[" ", ""] += len(was) - len(now)
+        else:
+            changes[was, now] += 1
+    return tuple((was, now, times) for (was, now), times in changes.items())
 
 
 def _text_by_source(segments: list[Segment]) -> dict[Span, str]:

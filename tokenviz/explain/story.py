@@ -146,14 +146,19 @@ def _greedy_failure(match: GreedyMatch) -> Iterator[Sentence]:
 
 
 def excerpt_note(evidence: WordEvidence) -> Iterator[Sentence]:
-    if evidence.is_excerpt:
-        template = (
-            "This is one stretch of a word of {} characters. The model gets that word whole.{}"
+    if not evidence.is_excerpt:
+        return
+    if b" " in evidence.word.strip():
+        note = say(
+            "This tokenizer doesn't cut the text at every space, so its model gets several words "
+            "at once. Only this part of them is shown."
         )
-        extra = ""
-        if isinstance(evidence, Lattice):
-            extra = " The percentages compare the splits of this stretch only."
-        yield say(template, len(evidence.word.decode()), extra)
+    else:
+        template = "The model gets a word of {} characters at once. Only this part of it is shown."
+        note = say(template, len(evidence.word.decode()))
+    if isinstance(evidence, Lattice):
+        note += say(" The percentages compare the splits of this part only.")
+    yield note
 
 
 def rank_meaning(model: BPE, *, trained_here: bool) -> Sentence:

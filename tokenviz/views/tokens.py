@@ -21,6 +21,10 @@ _INVISIBLE = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]+")
 _NARROW_AND_UNJOINED = regex.compile(r"[\p{Thai}\p{Lao}\p{Cyrillic}\p{Greek}\p{Hebrew}]")
 _NARROW_AND_JOINED = regex.compile(r"[\p{Arabic}\p{Khmer}\p{Myanmar}]")
 _COUNT = '<sup class="tv-count"'
+_MARKS = {
+    ">·<": "A dot (·) is a space.",
+    ">⟨[0-9A-F]{2}[ ⟩]": "A label such as ⟨C3⟩ shows UTF-8 bytes in hexadecimal.",
+}
 _SPECIAL_KINDS = {Kind.SPECIAL: "tv-special", Kind.UNKNOWN: "tv-unknown"}
 
 
@@ -101,6 +105,11 @@ def counts_note(html: str) -> str:
     """The key to the small numbers, if this HTML has any."""
     key = "A small number above a character shows how many tokens that one character needs."
     return f'<p class="tv-note">{key}</p>' if _COUNT in html else ""
+
+
+def mark_meanings(html: str) -> list[str]:
+    """The key to the marks for spaces and bytes, for those that this HTML has."""
+    return [meaning for mark, meaning in _MARKS.items() if regex.search(mark, html)]
 
 
 def encoding_html(encoding: Encoding) -> str:

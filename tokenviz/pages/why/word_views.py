@@ -19,6 +19,7 @@ from tokenviz.pages.why.state import LARGEST_SEED, Subject, ask_about
 from tokenviz.views import markup, why
 from tokenviz.views.glossary import GLOSSARY
 from tokenviz.views.sentences import text_html
+from tokenviz.views.tokens import mark_meanings
 from tokenviz.views.why import controls
 from tokenviz.views.why.explanation import ending_html
 
@@ -38,6 +39,8 @@ def this_split(subject: Subject) -> Iterator[Block]:
     asked = (case.question for case in FAMOUS_CASES if case.text == explanation.text)
     opening = "".join(f'<p class="tv-heading">{escape(question)}</p>' for question in asked)
     html = why.evidence_html(subject.evidence, explanation.tokenizer)
+    if meanings := mark_meanings(html):
+        html += markup.note(" ".join(meanings))
     is_whole_text = explanation.text == subject.state.word
     ending = ending_html(explanation) if is_whole_text else ""
     yield View("evidence", ending + opening + html, why.STYLES)

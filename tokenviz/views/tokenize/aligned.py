@@ -1,6 +1,5 @@
 """Tokenizers in rows under the text, with boundaries lined up so that disagreements stand out."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -11,16 +10,22 @@ from tokenviz.analysis.reading import Reading
 from tokenviz.core.tokens import Piece
 from tokenviz.views import markup
 from tokenviz.views.palette import colour_slots
-from tokenviz.views.tokens import chip, colour_class, label_html, stretches, token_attributes
+from tokenviz.views.tokens import (
+    chip,
+    colour_class,
+    label_html,
+    mark_meanings,
+    stretches,
+    token_attributes,
+)
 
 _MOST = 500  # characters
 # Widths in characters. A block wider than a phone's screen is drawn in sections, which can wrap.
 _WIDEST_BLOCK = 32
 _WIDEST_SECTION = 24
 _MARKS = {
-    ">·<": "A dot (·) is a space.",
     ">##<": "A token that starts with ## continues a word.",
-    ">⟨[0-9A-F]{2}[ ⟩]": "A label such as ⟨C3⟩ shows UTF-8 bytes in hexadecimal.",
+    '"tv-continued ': "A box with … continues the token before it.",
 }
 
 
@@ -82,7 +87,8 @@ def aligned_html(readings: Sequence[Reading]) -> str:
         notes.append("The tokenizers all split this text in the same way.")
     if reach < len(text):
         notes.append(f"Only the first {reach:,} of {len(text):,} characters are shown.")
-    notes += (meaning for mark, meaning in _MARKS.items() if re.search(mark, drawn))
+    notes += mark_meanings(drawn)
+    notes += (meaning for mark, meaning in _MARKS.items() if mark in drawn)
     return band + markup.note(" ".join(notes))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from tokenviz.analysis.reading import Reading
-from tokenviz.core.prose import counted
+from tokenviz.core.prose import counted, listed
 from tokenviz.views.glossary import term
 from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import (
@@ -51,7 +51,11 @@ def sentence_html(readings: Sequence[Reading]) -> str:
     result = f"<b>{counted(fewest.count, 'token')}</b> with {escape(fewest.name)}"
     if most.count > fewest.count:
         result += f", and <b>{most.count:,}</b> with {escape(most.name)}"
-    return f'<p class="tv-sentence">{size} {verb} {result}.</p>'
+    sentence = f"{size} {verb} {result}."
+    if losing := [r.name for r in readings if r.unknown or r.dropped]:
+        lose = "loses" if len(losing) == 1 else "lose"
+        sentence += f" {escape(str(listed(losing)))} {lose} part of the text."
+    return f'<p class="tv-sentence">{sentence}</p>'
 
 
 def panels_html(readings: Sequence[Reading], *, chips: bool) -> str:
