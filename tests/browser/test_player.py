@@ -160,6 +160,7 @@ def test_a_pruning_round_opens_up(show):
 def test_predicting_hides_the_answer_and_accepts_a_tie(show):
     run, sample = example("low", "bpe")
     page = show(replay_page(run, sample))
+    page.set_viewport_size({"width": 390, "height": 600})
     switch(page, "Predict the next step")
     assert texts(page, ".tvp-choice")[:2] == ["e + s", "e + w"]  # not the best two
     assert page.locator(".tvp-row, .tvp-sentence .tv-chip").count() == 0
@@ -168,6 +169,7 @@ def test_predicting_hides_the_answer_and_accepts_a_tie(show):
 
     page.locator(".tvp-choice", has_text="s + t").click()
     assert sentence(page) == f"✓ Right · score 1 of 1 {step_sentence(run, 1)}"
+    expect(page.locator(".tvp-verdict")).to_be_in_viewport()
     press(page, "Next step")
     # Step 1's sentence named its runners-up, and one of them wins step 2.
     assert step_of(page) == 1 and page.locator(".tvp-row, .tvp-sentence .tv-chip").count() == 0

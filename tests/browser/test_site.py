@@ -230,8 +230,13 @@ def test_a_lesson_from_a_paste_to_why_and_back_then_offline(page, folder):
     idle(page)
     page.reload()
     expect(page.get_by_label("Text to train on")).to_have_value(text)
+    predict = page.get_by_role("switch", name="Predict the next step")
+    predict.click()
+    page.wait_for_url("**predict=true*")
+    predict.click()  # and on to another control, before the player has come to rest
     page.get_by_role("radio", name="Unigram").check()
     expect(page.locator(".tvp-status")).to_contain_text("Unigram")
+    expect(predict).not_to_be_checked()
     page.get_by_role("link", name="Tokenize").click()
     expect(page.locator(".tv-summary")).to_contain_text("GPT-2")
     page.get_by_role("link", name="Languages").click()

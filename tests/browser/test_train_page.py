@@ -366,8 +366,7 @@ def test_the_link_and_the_saved_page_follow_the_player(new_page, app):
     visit(page, f"{app}/?corpus=hug")
     slider(page).fill("3")
     page.get_by_role("switch", name="Predict the next step").click()
-    page.wait_for_url(re.compile("predict=true"))
-    press(page, "Save")
+    press(page, "Save")  # sooner than the player comes to rest
     run, sample = example("hug", "bpe")
     saved = download(page, "The replay, as a web page").decode()
     assert saved == replay_page(run, sample, step=3, predict=True)

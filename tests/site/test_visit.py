@@ -7,7 +7,8 @@ import pytest
 import regex
 
 from tokenviz.api.read import parse_run
-from tokenviz.core.errors import InputError
+from tokenviz.core.errors import InputError, UnavailableError
+from tokenviz.site.browser.host import Included
 from tokenviz.site.browser.visit import Visit
 from tokenviz.site.builder.build import build
 
@@ -43,6 +44,15 @@ def test_start_from_lists_only_what_the_site_has_and_keeps_its_help():
     assert "Continue the training of a real BPE tokenizer" in html
     assert "Hugging Face Hub" not in html
     assert regex.search(r'data-key="start_from"><option[^>]*>Nothing[^<]*</option></select>', html)
+
+
+def test_a_tokenizer_that_cannot_be_fetched_is_named():
+    def offline(path):
+        raise UnavailableError("You seem to be offline.")
+
+    visit = Visit(offline, {"tiny": Included("Tiny", "tokenizers/1", ["tokenizer.json"])})
+    with pytest.raises(UnavailableError, match=r"Tiny can't be loaded\. You seem to be offline"):
+        visit.host.load("tiny")
 
 
 def test_the_build_leaves_a_file_and_another_web_project_alone(tmp_path):

@@ -71,11 +71,7 @@ function isOnLink(event) {
 function sendPosition(event) {
   if (!inUrl || !ownsUrl(inUrl)) return;
   // The player reports only when it has come to rest, so it may have moved since.
-  const step = Number(inUrl.host.querySelector(".tvp")?.getAttribute("data-step"));
-  const isStillOpening = inUrl.position.step === null && !inUrl.isUnsent;
-  if (step !== inUrl.position.step && !isStillOpening) {
-    inUrl.position = { ...inUrl.position, step, piece: null };
-  }
+  inUrl.player.report();
   writePosition(inUrl);
   // A rerun now would race with the page that a link opens.
   if (!inUrl.isUnsent || isOnLink(event) || event.composedPath().includes(inUrl.host)) return;

@@ -14,12 +14,12 @@ export default function render({ data, parentElement, setStateValue }) {
     const label = root.appendChild(document.createElement("label"));
     label.appendChild(document.createElement("span")).textContent = data.label;
     box = label.appendChild(document.createElement("textarea"));
-    box.rows = data.rows;
     box.spellcheck = false;
     // Streamlit would take a typed "r" or "c" for one of its shortcuts.
     for (const type of ["keydown", "keyup"]) box.addEventListener(type, (e) => e.stopPropagation());
   }
   const area = box;
+  area.rows = data.rows; // a page may add a row when a line break is typed
   // While the user types, the server's copy is the older one.
   if (parentElement.activeElement !== area && area.dataset.received !== data.text) {
     area.value = data.text;

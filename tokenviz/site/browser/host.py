@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from tokenviz.api.read import parse_tokenizer
 from tokenviz.api.tokenizer import Tokenizer
-from tokenviz.core.errors import InputError, TokenvizError
+from tokenviz.core.errors import InputError, TokenvizError, UnavailableError
 from tokenviz.core.prose import listed
 from tokenviz.pages.shared.blocks import Change, NoResultError, Note, Progress, Row
 from tokenviz.pages.shared.cache import loaded
@@ -62,7 +62,10 @@ class SiteHost(Host):
         one = self.included[name]
 
         def read() -> Tokenizer:
-            files = {file: self._fetch(f"{one.folder}/{file}") for file in one.files}
+            try:
+                files = {file: self._fetch(f"{one.folder}/{file}") for file in one.files}
+            except UnavailableError as error:
+                raise UnavailableError(f"{one.title} can't be loaded. {error}") from error
             return replace(parse_tokenizer(files), name=one.title)
 
         return loaded(("tokenizer", name), read)

@@ -14,7 +14,8 @@ def start(read_file: Callable[[str], Any], included_json: str) -> visit.Visit:
         array = read_file(path)
         if array is None:
             raise UnavailableError(
-                f"The file {path} couldn't be fetched from this site. You seem to be offline."
+                "You seem to be offline, and this page needs a file that your browser hasn't "
+                f"downloaded yet ({path})."
             )
         data: bytes = array.to_bytes()
         return data

@@ -12,6 +12,14 @@ import { setParameters } from "./url.js";
 /** @type {Map<ShadowRoot, {digest: string, handle: ReturnType<typeof mount>}>} */
 const players = new Map();
 
+/** A player reports only when it has come to rest, and the user may turn to a control sooner. */
+function reportPositions() {
+  for (const player of players.values()) player.handle.report();
+}
+
+addEventListener("pointerdown", reportPositions, true);
+addEventListener("focusin", reportPositions, true);
+
 /** The data that Python needn't send again. */
 export const knownDigests = () => [...players.values()].map((player) => player.digest);
 

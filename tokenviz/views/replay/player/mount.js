@@ -76,14 +76,19 @@ export function mount(host, data, given = {}) {
   /** @returns {PlayerState} */
   const state = () => ({ step, piece: null, predict: false, ...stage.state?.() });
 
+  /** Tells the host of any change that it hasn't heard about. */
+  function report() {
+    const before = reported;
+    if (isSameState(before, state())) return;
+    reported = state();
+    if (step !== before.step) options.onStep?.(step);
+    options.onChange?.(state());
+  }
+
   function reportAtRest() {
     clearTimeout(resting);
     resting = setTimeout(() => {
-      const before = reported;
-      if (playing || isSameState(before, state())) return;
-      reported = state();
-      if (step !== before.step) options.onStep?.(step);
-      options.onChange?.(state());
+      if (!playing) report();
     }, REST_MS);
   }
 
@@ -180,5 +185,5 @@ export function mount(host, data, given = {}) {
   host.append(root);
   const opening = "lanes" in content ? content.opening : 0;
   update({ ...given, step: Math.max(0, given.step ?? opening) });
-  return { update, destroy };
+  return { update, report, destroy };
 }

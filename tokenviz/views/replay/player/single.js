@@ -85,6 +85,8 @@ export function singleStage(replay, remote) {
       /** @type {HTMLElement | null} */ (element.closest(".tvp"))?.focus({ preventScroll: true });
     }
     remote.seek(step + 1);
+    // On a phone, the choices are so far down that the verdict would be out of sight.
+    if (pick !== null) status.scrollIntoView({ block: "nearest" });
   }
 
   /** Where the open piece is among this step's removals, or -1. */
