@@ -93,6 +93,11 @@ def test_labels_fit_their_boxes_in_any_script(page, tmp_path, text):
 def test_the_page_opens_offline_and_links_to_the_training_step(page, offline_app):
     visit(page, offline_app)
     expect(page.get_by_role("img", name="Merge tree")).to_be_visible()
+    box = page.get_by_label("A word or a short text")
+    word = box.input_value()
+    for text, rows in [(f"{word}\n", "2"), (word, "1")]:  # a line break must not hide the word
+        box.fill(text)
+        expect(box).to_have_attribute("rows", rows)
     show(page, "History")
     link = page.locator(".tv-history button").nth(1)
     step = link.get_attribute("data-train")
