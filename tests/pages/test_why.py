@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 import regex
 
+import tokenviz as tv
 from tests.pages.visitor import FakeHost, Visitor, without_markup
 from tests.real import real
 from tokenviz.pages.shared import tokenizers
@@ -16,6 +17,7 @@ from tokenviz.pages.shared.blocks import Download, View
 from tokenviz.pages.shared.controls import Control
 from tokenviz.pages.tokenize import State as TokenizeState
 from tokenviz.pages.why.state import find_pick
+from tokenviz.views.why.explanation import explanation_page
 
 SPLIT_BOX = "split"
 TEXTS = [
@@ -79,6 +81,12 @@ def test_the_clicked_token_is_what_the_screen_explains(typed, said):
     assert Visitor(visitor.link, host()).text == visitor.text
     visitor.go("tokenize")
     assert visitor.state.text == text
+
+
+def test_the_marks_in_the_saved_page_have_a_key():
+    tokenizer = tv.train("hug", merges=2).tokenizer
+    assert "A dot (·) is a space." in explanation_page(tokenizer.explain(" hug"))
+    assert "A dot" not in explanation_page(tokenizer.explain("hug"))
 
 
 def test_the_marks_on_screen_have_a_key():

@@ -66,7 +66,8 @@ def steps(evidence: WordEvidence) -> Iterator[Sentence]:
     if isinstance(evidence, Lattice):
         yield from map(path_sentence, evidence.paths(3))
     elif isinstance(evidence, GreedyMatch):
-        yield from map(search_sentence, evidence.searches)
+        if len(evidence.searches) > 1:  # the headline already describes a single search
+            yield from map(search_sentence, evidence.searches)
     elif evidence.merges and not evidence.looked_up:
         yield from (merge_sentence(evidence, i) for i in range(len(evidence.merges) + 1))
 

@@ -40,6 +40,13 @@ def factors_html(comparison: LanguageComparison, measure: LanguageMeasure) -> st
         f"<bdi>{name_html(base.language_name)}</bdi>, over {wording.extent(comparison)}. The first "
         "depends on the translation, the second on UTF-8, and only the third on the tokenizer."
     )
+    factors = (
+        measure.characters_factor,
+        measure.bytes_per_character_factor,
+        measure.tokens_per_byte_factor,
+    )
+    if f"{math.prod(round(factor, 2) for factor in factors):.2f}" != f"{measure.premium:.2f}":
+        note += " They are multiplied before rounding."
     if measure.unknown_share >= _WORTH_SAYING:
         note += (
             f" {wording.lost_share(measure)} of the characters are lost, so the count is too low."

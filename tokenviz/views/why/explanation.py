@@ -29,7 +29,7 @@ from tokenviz.views.sentences import (
     text_html,
     with_plain_text,
 )
-from tokenviz.views.tokens import chip, reading_html
+from tokenviz.views.tokens import chip, mark_meanings, reading_html
 from tokenviz.views.why.canvas import is_drawable as is_drawable
 from tokenviz.views.why.canvas import is_right_to_left
 from tokenviz.views.why.lattice import lattice_html
@@ -93,6 +93,8 @@ def _sections(explanation: Explanation, opened: Word | None, opening: str) -> st
     if len(words) > len(shown):
         note = say("Only {} of the {} distinct words are shown.", len(shown), len(words))
         sections.append(notes_html([note]))
+    if meanings := mark_meanings("".join(sections)):
+        sections.append(notes_html(map(say, meanings)))
     sections.append(ending_html(explanation))
     sections.append(_folded("Every stage, from text to ids", stages_html(explanation), not shown))
     return "".join(sections)
