@@ -347,6 +347,29 @@ def test_a_download_that_waits_for_typing_is_still_the_one_that_was_clicked(page
     assert download.value.suggested_filename == "second-tokenizer.json"
 
 
+def test_a_download_still_arrives_when_a_rerun_overtakes_it(page, app):
+    visit(page, f"{app}/?corpus=hug")
+    press(page, "Save")
+    settle(page)
+    # The request for a file ends with its id. The first one is sent after the click's rerun.
+    page.evaluate(
+        """() => {
+            const send = WebSocket.prototype.send;
+            WebSocket.prototype.send = function (bytes) {
+                const isForFile = /\\n [0-9a-f]{32}$/.test(new TextDecoder().decode(bytes));
+                if (!isForFile || window.sendLate) send.call(this, bytes);
+                else window.sendLate = () => send.call(this, bytes);
+            };
+        }"""
+    )
+    with page.expect_download() as started:
+        press(page, "tokenizer.json")
+        page.wait_for_function("() => Boolean(window.sendLate)")
+        settle(page)
+        page.evaluate("window.sendLate()")
+    assert started.value.suggested_filename == "tokenizer.json"
+
+
 def test_after_a_click_on_a_control_the_keys_step_the_player(page, app):
     visit(page, f"{app}/?corpus=hug")
     page.get_by_role("radio", name="Unigram").click()

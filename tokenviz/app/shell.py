@@ -43,7 +43,7 @@ def main() -> None:
     pages = {name: _page(name) for name in PAGES}
     current = st.navigation(list(pages.values()), position="top")
     st.html(f"<style>{app_static('app.css')}</style>")
-    component("shell", "shell.js", "")(key="shell")
+    component("shell", "shell.js", "", app_static("downloads.js"))(key="shell")
     current.run()
 
 

@@ -1,4 +1,5 @@
 // Things about the whole window, which Streamlit has no setting for.
+// downloads.js, with `guardDownloads`, is put before this.
 
 /**
  * Streamlit adds to the history at each change of URL, and opening a page changes it up to
@@ -51,53 +52,11 @@ function shareColourScheme() {
   share();
 }
 
-/**
- * A box reports its text only when it is left, so a click on a download straight after typing would
- * get the file for the old text. That click is held until the page has been redrawn.
- */
-function downloadWhatWasTyped() {
-  const DOWNLOAD = '[data-testid="stDownloadButton"] button';
-  const PATIENCE_MS = 3000; // if the text ends up unchanged, nothing is redrawn
-  const app = document.querySelector('[data-testid="stApp"]');
-  if (!app) return;
-  /** @type {"settled" | "typed" | "redrawing"} */
-  let phase = "settled";
-  /** @type {string | undefined} */
-  let heldKey;
-  /** Two downloads can have one label, but each container has a class made from its own key.
-   * @param {Element} button */
-  const keyOf = (button) => button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)?.[0];
-  const settle = () => {
-    phase = "settled";
-    const buttons = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(DOWNLOAD)]);
-    if (heldKey) buttons.find((button) => keyOf(button) === heldKey)?.click();
-    heldKey = undefined;
-  };
-  new MutationObserver(() => {
-    const isRunning = app.getAttribute("data-test-script-state") === "running";
-    if (isRunning && phase === "typed") phase = "redrawing";
-    else if (!isRunning && phase === "redrawing") settle();
-  }).observe(app, { attributeFilter: ["data-test-script-state"] });
-  addEventListener("input", (event) => {
-    const box = /** @type {Element} */ (event.composedPath()[0]);
-    if (box.matches("textarea, [type=text]:not([role=combobox]), [type=number]")) phase = "typed";
-  });
-  /** @param {MouseEvent} event */
-  const hold = (event) => {
-    const button = /** @type {Element} */ (event.target).closest?.(DOWNLOAD);
-    if (!button || phase === "settled") return;
-    event.stopPropagation();
-    heldKey = keyOf(button);
-    setTimeout(() => phase === "typed" && heldKey && settle(), PATIENCE_MS);
-  };
-  addEventListener("click", hold, true);
-}
-
 export default function render() {
   if ("tokenviz" in document.body.dataset) return;
   document.body.dataset.tokenviz = "";
   keepOneEntryPerAction();
   markBackAndForward();
   shareColourScheme();
-  downloadWhatWasTyped();
+  guardDownloads();
 }
