@@ -178,7 +178,6 @@ def test_every_kind_of_rule_can_be_stored():
         lambda file: file["start"]["pre_tokenizers"][0][1].update(pattern="("),
         lambda file: file["start"]["normalizers"].append(["Shout", {}]),
         lambda file: file.pop("start"),
-        lambda file: file["events"].pop(),
     ],
 )
 def test_a_damaged_run_is_refused(damage):
@@ -188,6 +187,13 @@ def test_a_damaged_run_is_refused(damage):
     damage(file)
     with pytest.raises(FormatError, match="damaged run"):
         parse_run(json.dumps(file).encode())
+
+
+def test_a_run_without_its_last_step_says_so():
+    run = tv.train("pun bun pun", merges=50, start=tv.train("hug hugs", merges=3).tokenizer)
+    file = json.loads(run_file.to_json(run))
+    file["events"].pop()
+    assert parse_run(json.dumps(file).encode()).stop_reason is StopReason.INCOMPLETE
 
 
 def test_a_run_can_be_sent_to_another_process():
