@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.app.test_jobs import ROOT
 from tests.pages.visitor import FakeHost, Visitor
-from tokenviz.app import warm_up
+from tokenviz.app import turns, warm_up
 from tokenviz.core import limits
 from tokenviz.pages import PAGES
 from tokenviz.pages.shared import cache
@@ -79,6 +79,21 @@ def test_the_warm_up_waits_while_a_page_is_drawn():
         assert preparing.is_alive()
     preparing.join(60)
     assert not preparing.is_alive()
+
+
+def test_a_page_that_can_wait_lets_another_users_page_finish(monkeypatch):
+    def draw_later_slides():
+        with turns.busy():
+            turns.let_others_finish()
+
+    monkeypatch.setattr(turns, "_LONGEST_WAIT", 60)
+    tour = threading.Thread(target=draw_later_slides)
+    with turns.busy():
+        tour.start()
+        tour.join(0.3)
+        assert tour.is_alive()
+    tour.join(30)
+    assert not tour.is_alive()
 
 
 def page_with_work(name):

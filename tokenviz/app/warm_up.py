@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from tokenviz.app.render.chart import plotly_figure
+from tokenviz.app.turns import busy, wait_until_idle
 from tokenviz.pages import PAGES
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Block, Chart, Fold, Menu, guarded
@@ -19,8 +20,6 @@ _SECONDS_FOR_FIRST_SCREEN = 2.0
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 _started = threading.Lock()
-_drawing_changed = threading.Condition()
-_drawing = 0  # pages that are being drawn for users
 _importing = threading.Lock()
 
 
@@ -33,17 +32,14 @@ def start() -> None:
 @contextmanager
 def drawing(page: str) -> Iterator[None]:
     """Pause the warm-up while this page is drawn for a user."""
-    _count_drawing(+1)
-    try:
+    with busy():
         _import(page)
         yield
-    finally:
-        _count_drawing(-1)
 
 
 def prepare(page: str) -> None:
     """Compute what a new user's screen shows, so that it is in the shared cache."""
-    _wait_until_idle()
+    wait_until_idle()
     _import(page)
     session = Session(Host())
     session.open(page)
@@ -69,18 +65,18 @@ def _prepare_all() -> None:
     time.sleep(_SECONDS_FOR_FIRST_SCREEN)
     for page in sorted(others, key=lambda page: page == "effects"):  # it may load a whole model
         prepare(page)
-    _wait_until_idle()
+    wait_until_idle()
     import_module("pandas")  # for tables and their downloads
 
 
 def _compute(blocks: Iterable[Block]) -> None:
     for block in guarded(blocks):
-        _wait_until_idle()
+        wait_until_idle()
         if isinstance(block, Chart):
             plotly_figure(block.figure).to_json()
         elif isinstance(block, Deck):
             for name in block.order:
-                _wait_until_idle()
+                wait_until_idle()
                 block.slide(name)
         elif not (isinstance(block, Fold) or (isinstance(block, Menu) and block.lazy)):
             _compute(getattr(block, "children", ()))
@@ -90,15 +86,3 @@ def _import(page: str) -> None:
     """One page at a time, because two threads that import the same packages can deadlock."""
     with _importing:
         import_module(f"tokenviz.pages.{page}")
-
-
-def _count_drawing(change: int) -> None:
-    global _drawing
-    with _drawing_changed:
-        _drawing += change
-        _drawing_changed.notify_all()
-
-
-def _wait_until_idle() -> None:
-    with _drawing_changed:
-        _drawing_changed.wait_for(lambda: _drawing == 0)

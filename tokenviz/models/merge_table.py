@@ -53,7 +53,8 @@ class MergeTable(Mapping[Pair, Rule]):
     def packed_rules(self, lefts: Ints, rights: Ints) -> Ints:
         """The rules for many pairs at once, with `NO_RULE` for a pair that doesn't merge."""
         pairs, known = lefts << SHIFT | rights, np.asarray(self._pairs)
-        at = np.searchsorted(known, pairs)
+        order, at = np.argsort(pairs), np.empty(len(pairs), np.intp)
+        at[order] = np.searchsorted(known, pairs[order])  # searching in order is much faster
         return np.where(known[at] == pairs, np.asarray(self._rules)[at], np.int64(NO_RULE))
 
     @cached_property

@@ -1,8 +1,8 @@
 """Everything before the model: find added tokens, normalize, and split into words."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -96,21 +96,29 @@ class Pipeline:
 
     def count_words(self, text: str) -> dict[str, int]:
         """How often each word occurs, in order of first appearance, without added tokens."""
-        return self.count_words_in_all([text])
+        return self.words_in(self.count_stretches([text]))
 
-    def count_words_in_all(self, texts: Iterable[str]) -> dict[str, int]:
-        """The sum of `count_words` for each text, so that no word spans two texts."""
+    def count_stretches(self, texts: Iterable[str]) -> Counter[bytes]:
+        """The first half of counting words. No stretch spans two texts."""
         repeats: Counter[bytes] = Counter()
         for passage in chain.from_iterable(map(self.passages, texts)):
             if isinstance(passage, str):
                 repeats.update(self.stretches(passage))
-        counts: dict[str, int] = {}
+        return repeats
+
+    def has_same_stretches(self, other: "Pipeline") -> bool:
+        ours = self.normalizers, self.added_tokens, self._stops_at_spaces
+        return ours == (other.normalizers, other.added_tokens, other._stops_at_spaces)
+
+    def words_in(self, repeats: Mapping[bytes, int]) -> dict[str, int]:
+        """The second half of counting words, in which each distinct stretch is split once."""
+        counts: defaultdict[str, int] = defaultdict(int)
         distinct, each_times = map(bytes.decode, repeats), iter(repeats.values())
         while batch := list(islice(distinct, _STRETCHES_PER_BATCH)):  # batches reuse memory
             for words, times in zip(self.words_of_each(batch, True), each_times, strict=False):
                 for word in words:
-                    counts[word] = counts.get(word, 0) + times
-        return counts
+                    counts[word] += times
+        return dict(counts)
 
     def stages(self, text: str, match_special: bool = True) -> Iterator[PipelineStep]:
         """The text after each rule in turn. The last stage holds what the model is given."""

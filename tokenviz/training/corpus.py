@@ -100,9 +100,11 @@ def _count_documents(documents: Iterable[str], options: Options, cutters: _Cutte
     excerpt = ""
     for batch in _batches(documents):
         _check_pattern(options, pipeline, batch)
-        words.update(pipeline.count_words_in_all(batch))
+        stretches = pipeline.count_stretches(batch)
+        words.update(pipeline.words_in(stretches))
         if wide:
-            phrases.update(wide.count_words_in_all(batch))
+            is_same = wide.has_same_stretches(pipeline)
+            phrases.update(wide.words_in(stretches if is_same else wide.count_stretches(batch)))
         if len(excerpt) < _EXCERPT:
             excerpt = "\n".join([excerpt, *batch] if excerpt else batch)[:_EXCERPT]
     return Counted(dict(words), excerpt, phrases=dict(phrases) if wide else None)

@@ -1,12 +1,17 @@
 """A deck of slides. static/tour.js mounts it, and each slide is sent as soon as it is made."""
 
+import time
+
 import streamlit as st
 
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import act
 from tokenviz.app.render.dispatch import draw
+from tokenviz.app.turns import let_others_finish
 from tokenviz.pages.shared.deck import Deck
 from tokenviz.views.tour import deck_css, deck_js
+
+_COSTLY_SECONDS = 0.05
 
 
 @draw.register
@@ -25,4 +30,7 @@ def _deck(deck: Deck) -> None:
     deliver = component("tour_delivery", "tour_delivery.js", "")
     with st.container(key="tour-deliveries"):
         for name in deck.order:
+            started = time.monotonic()
             deliver(key=f"{deck.key}-slide-{name}", data=deck.slide(name))
+            if time.monotonic() - started > _COSTLY_SECONDS:  # so the next one may be costly too
+                let_others_finish()

@@ -60,8 +60,17 @@ class PairIndex:
         self._gaps: dict[int, Gaps] = {}
         self.recount()
 
+    def set_floor(self, choose_floor: Callable[[Totals], int]) -> None:
+        """Keep the pairs that reach the floor which `choose_floor` picks, given all the counts."""
+        if self.floor > 1:
+            self.recount(choose_floor)
+            return
+        self.floor = choose_floor(np.fromiter(self.counts.values(), np.int64, len(self.counts)))
+        for pair in [pair for pair, count in self.counts.items() if count < self.floor]:
+            del self.counts[pair], self._gaps[pair]
+
     def recount(self, choose_floor: Callable[[Totals], int] = lambda _: 1) -> None:
-        """Count every pair afresh. `choose_floor` is given all the counts, and sets the floor."""
+        """Count every pair afresh, including those that were below the floor."""
         before, after = np.asarray(self._before)[:-1], np.asarray(self._after)
         gaps = np.flatnonzero((before >= 0) & (after >= 0)).astype(np.int32)
         narrow = np.min_scalar_type(self._vocab_size)  # small types sort in linear time

@@ -104,7 +104,7 @@ class CountRanking:
             self._floor = max(self._least, lowest)
             return 1 if self._keeps_rare_pairs else self._floor
 
-        self._index.recount(choose_floor)
+        self._index.set_floor(choose_floor)
         frequent = [pair for pair, count in self._counts.items() if count >= self._floor]
         allowed = filter(self._may_merge, frequent) if self._may_merge else frequent
         self._entries = {pair: self._entry(pair) for pair in allowed}

@@ -62,7 +62,7 @@ def missing_characters(start: Encoder, words: Collection[str]) -> list[Piece]:
 def spellings(start: Encoder) -> set[bytes]:
     """The texts that already have an id. No new token may spell one of them again."""
     typed = (token.text.encode() for token in start.pipeline.added_tokens)
-    return {data for data, _ in start.pieces}.union(typed, start.model.lookalikes)
+    return {piece.data for piece in start.pieces}.union(typed, start.model.lookalikes)
 
 
 def trainable_words(start: Encoder, words: Mapping[str, int]) -> Mapping[str, int]:
