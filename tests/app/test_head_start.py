@@ -7,6 +7,7 @@ import pytest
 from tests.pages.visitor import Visitor
 from tests.real import real
 from tokenviz.analysis.languages import counts
+from tokenviz.app import launch
 from tokenviz.app.launch import head_start
 from tokenviz.core import limits
 from tokenviz.pages.shared import cache, early_counts
@@ -34,6 +35,19 @@ def test_the_early_counts_give_the_same_chart_with_no_counting(monkeypatch):
     head_start.begin().join(120)
     monkeypatch.setattr(counts, "_count", lambda *_: pytest.fail("The server counted again"))
     assert opening_chart(monkeypatch) == expected
+
+
+@pytest.mark.parametrize(
+    ("host", "open_browser", "expected"),
+    [("localhost", True, False), ("localhost", False, True), ("0.0.0.0", True, True)],
+)
+def test_it_is_only_for_a_server_that_others_may_use(host, open_browser, expected, monkeypatch):
+    begun = []
+    monkeypatch.setattr(head_start, "begin", lambda: begun.append(True))
+    monkeypatch.setattr(launch, "_warm_up_once_listening", lambda: None)
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
+    launch.serve(host, None, open_browser)
+    assert bool(begun) == expected
 
 
 def test_a_public_server_starts_no_extra_process(monkeypatch):
