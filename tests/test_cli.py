@@ -8,6 +8,8 @@ import pytest
 
 import tokenviz as tv
 from tests.real import real
+from tokenviz.api.read import TokenizerWarning
+from tokenviz.cli.arguments import open_tokenizer
 
 TEXT = "le café, the cat sat on the mat = the end\n" * 3
 
@@ -43,6 +45,19 @@ def test_train_saves_everything_and_encode_reads_it(run_command, tmp_path):
     assert json.loads(encoded)["ids"] == run.tokenizer.encode("the cat").ids
     early = run_command("encode", "run.json", "the cat", "--step", "2")
     assert early.splitlines()[0].split() == run.at(2).encode("the cat").labels
+
+
+def test_a_run_without_its_last_steps_comes_with_a_warning(tmp_path, capsys):
+    path = tmp_path / "run.json"
+    tv.train(TEXT, merges=8).save(path)
+    assert not open_tokenizer(str(path)).notes
+    document = json.loads(path.read_bytes())
+    del document["events"][3:]
+    path.write_text(json.dumps(document), encoding="utf-8")
+    with pytest.warns(TokenizerWarning, match="tokenizer after step 3, and not the finished one"):
+        assert tv.load_run(path).steps == 3
+    open_tokenizer(str(path))
+    assert capsys.readouterr().err.count("The saved run is incomplete") == 1
 
 
 def test_a_users_text_stays_text(run_command):

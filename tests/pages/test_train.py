@@ -230,6 +230,10 @@ def test_a_saved_run_with_missing_steps_says_so_when_it_opens():
     assert "This run is incomplete. Its file ends at step 3," in visitor.text
     visitor.set("Compare", True)
     assert "The first run is incomplete." in visitor.text
+    assert (
+        "The saved run is incomplete"
+        in Visitor("/why?tokenizers=trained&corpus=run", visitor.session.host).text
+    )
     visitor.upload("run", {"run.json": whole})
     assert "incomplete" not in visitor.text
 

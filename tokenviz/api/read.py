@@ -14,6 +14,7 @@ from tokenviz.formats.split_patterns import (
     PatternNotNeededError,
 )
 from tokenviz.training import run_file
+from tokenviz.training.events import StopReason
 
 __all__ = [
     "NAMED_PATTERNS",
@@ -35,8 +36,11 @@ class TokenizerWarning(UserWarning):
 
 
 def load_run(path: str | PathLike[str]) -> Run:
-    """Open a run that `Run.save` wrote."""
-    return Run.of(run_file.read(path))
+    """Open a run that `Run.save` wrote. If its last steps are missing, a warning says so."""
+    run = Run.of(run_file.read(path))
+    if run.stop_reason is StopReason.INCOMPLETE:
+        warn_about(run.tokenizer)
+    return run
 
 
 def parse_run(data: bytes, name: str = "The file") -> Run:

@@ -1,7 +1,7 @@
 """The Run: a finished training, which can be replayed, tabulated and saved."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Self
@@ -11,6 +11,7 @@ from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import Displayable, render
 from tokenviz.files.text import write_atomically
 from tokenviz.training import run_file
+from tokenviz.training.events import StopReason
 from tokenviz.training.gain import Gain, gain
 from tokenviz.training.history import Origin
 from tokenviz.training.trace import Trace
@@ -29,8 +30,15 @@ class Run(Trace, Displayable):
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        """The finished tokenizer."""
-        return self.at(self.steps)
+        """The finished tokenizer. If the run's file was incomplete, its `notes` say so."""
+        last = self.at(self.steps)
+        if self.stop_reason is not StopReason.INCOMPLETE:
+            return last
+        note = (
+            f"The saved run is incomplete, so this is the tokenizer after step {self.steps:,}, and "
+            "not the finished one. Train it again to get the later steps."
+        )
+        return replace(last, notes=(note, *last.notes))
 
     def at(self, step: int) -> Tokenizer:
         """The tokenizer after this many steps."""

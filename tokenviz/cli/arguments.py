@@ -41,6 +41,14 @@ EncodingName = Annotated[
 
 def open_tokenizer(source: str, step: int | None = None, pattern: str | None = None) -> Tokenizer:
     """Each of the tokenizer's notes is printed to standard error."""
+    with warnings.catch_warnings(action="ignore", category=TokenizerWarning):
+        tokenizer = _tokenizer(source, step, pattern)
+    for note in tokenizer.notes:
+        complain(f"Note on {source}: {note}")
+    return tokenizer
+
+
+def _tokenizer(source: str, step: int | None, pattern: str | None) -> Tokenizer:
     if source not in pretrained.CATALOGUE and run_file.is_run_file(source):
         if pattern:
             raise PatternNotNeededError(source)
@@ -49,14 +57,10 @@ def open_tokenizer(source: str, step: int | None = None, pattern: str | None = N
     if step is not None:
         raise InputError(f"--step needs a saved run, and {source} isn't one.")
     try:
-        with warnings.catch_warnings(action="ignore", category=TokenizerWarning):
-            tokenizer = pretrained.load(source, pattern=pattern)
+        return pretrained.load(source, pattern=pattern)
     except PatternNeededError as error:
         error.args = (f"{error} For example, add --pattern gpt2.",)
         raise
-    for note in tokenizer.notes:
-        complain(f"Note on {source}: {note}")
-    return tokenizer
 
 
 def printable_name(source: str) -> str:
