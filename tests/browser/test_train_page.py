@@ -351,7 +351,7 @@ def test_a_download_still_arrives_when_a_rerun_overtakes_it(page, app):
     visit(page, f"{app}/?corpus=hug")
     press(page, "Save")
     settle(page)
-    # The request for a file ends with its id. The first one is sent after the click's rerun.
+    # The request for a file ends with its id. The first one is held until after a rerun.
     page.evaluate(
         """() => {
             const send = WebSocket.prototype.send;
@@ -365,9 +365,22 @@ def test_a_download_still_arrives_when_a_rerun_overtakes_it(page, app):
     with page.expect_download() as started:
         press(page, "tokenizer.json")
         page.wait_for_function("() => Boolean(window.sendLate)")
+        page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
         settle(page)
         page.evaluate("window.sendLate()")
     assert started.value.suggested_filename == "tokenizer.json"
+
+
+def test_a_download_that_cannot_be_made_gives_the_reason(page, app):
+    pytest.importorskip("resvg_py")
+    no_font_has = "\U00030000\U00031350"  # two very rare Chinese characters
+    query = f'corpus=text&pasted={no_font_has}&options={{"base":"chars"}}&figure_format=png'
+    visit(page, f"{app}/?{query}")
+    press(page, "Save")
+    settle(page)
+    page.get_by_role("button", name="as PNG").first.click()
+    expect(page.get_by_role("alert")).to_contain_text("can't be saved")
+    expect(page.get_by_role("alert")).to_contain_text("font")
 
 
 def test_after_a_click_on_a_control_the_keys_step_the_player(page, app):

@@ -1,8 +1,6 @@
 """Sentences, views and downloads. The user's text never goes through Markdown."""
 
 import mimetypes
-import threading
-from functools import cache
 from html import escape
 
 import streamlit as st
@@ -53,23 +51,24 @@ def _view(view: View) -> None:
 
 @draw.register
 def _download(download: Download) -> None:
-    """Streamlit hides the reason when a file can't be made, so a click also asks for it here."""
+    """Streamlit hides the reason when a file can't be made, so it is kept for the next rerun.
+
+    A click must not start a rerun, which can make Streamlit lose the file. downloads.js starts one
+    after a failure.
+    """
     key = f"download-{download.file_name}-{download.label}"
-    make_once, turn = cache(download.make), threading.Lock()
+    failures: dict[str, str] = st.session_state.setdefault("download-failures", {})
 
     def make() -> bytes | str:
-        with turn:  # the download and the check run in different threads
-            return make_once()
-
-    def check() -> None:
         try:
-            make()
+            return download.make()
         except TokenvizError as error:
-            st.session_state[f"{key}-failure"] = f"{download.file_name} can't be saved. {error}"
+            failures[key] = f"{download.file_name} can't be saved. {error}"
+            raise
 
     kind, _ = mimetypes.guess_type(download.file_name)
     st.download_button(
-        download.label, make, download.file_name, kind, key=key, on_click=check, width="stretch"
+        download.label, make, download.file_name, kind, key=key, on_click="ignore", width="stretch"
     )
-    if failure := st.session_state.pop(f"{key}-failure", None):
+    if failure := failures.pop(key, None):
         problem(failure)

@@ -50,20 +50,29 @@ function downloadWhatWasTyped() {
 
 /**
  * Each rerun gives a download a new id, so a click fails if a rerun ends before the server has
- * answered it. Such a click is repeated once, when the page has been redrawn.
+ * answered it. Such a click is repeated once, when the page has been redrawn. If it fails again,
+ * the file can't be made, and a rerun shows the reason.
  */
 function retryStaleDownloads() {
   const app = document.querySelector('[data-testid="stApp"]');
   if (!app) return;
   /** @type {HTMLElement | null} */
   let clicked = null;
+  /** @type {Element | null} */
+  let firstFailure = null;
   let isRepeating = false;
   const watcher = new MutationObserver(() => {
     const holder = clicked?.closest('[data-testid="stDownloadButton"]');
     if (!clicked || !holder?.isConnected) return watcher.disconnect();
-    const hasFailed = holder.querySelector('[data-testid="stDownloadButtonError"]');
-    if (!hasFailed || app.getAttribute("data-test-script-state") !== "notRunning") return;
-    watcher.disconnect();
+    const failure = holder.querySelector('[data-testid="stDownloadButtonError"]');
+    if (!failure || app.getAttribute("data-test-script-state") !== "notRunning") return;
+    if (failure === firstFailure) return;
+    if (firstFailure) {
+      watcher.disconnect();
+      dispatchEvent(new PopStateEvent("popstate"));
+      return;
+    }
+    firstFailure = failure;
     isRepeating = true;
     clicked.click();
     isRepeating = false;
@@ -72,6 +81,7 @@ function retryStaleDownloads() {
     const button = /** @type {Element} */ (event.target).closest?.(DOWNLOAD);
     if (!button || isRepeating) return;
     clicked = /** @type {HTMLElement} */ (button);
+    firstFailure = null;
     watcher.observe(app, { attributeFilter: ["data-test-script-state"] });
     const holder = button.closest('[data-testid="stDownloadButton"]') ?? button;
     watcher.observe(holder, { childList: true });
