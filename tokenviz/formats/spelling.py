@@ -10,7 +10,7 @@ from tokenviz.core.tokens import Kind, Piece
 from tokenviz.text.byte_alphabet import STAND_INS
 
 _STAND_INS = "".join(STAND_INS[byte] for byte in range(256))
-# Python makes a table that is five times as fast if byte 0 stands for itself.
+# Python makes a faster table if byte 0 stands for itself.
 _TO_BYTES = codecs.charmap_build("\0" + _STAND_INS[1:])
 FALLBACK_BYTES = {f"<0x{byte:02X}>": bytes([byte]) for byte in range(256)}
 

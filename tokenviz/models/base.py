@@ -50,7 +50,7 @@ class Model(ABC):
 
     @cached_property
     def _kinds(self) -> list[Kind]:
-        """A list of kinds is ten times as fast to search as the pieces themselves."""
+        """A list of kinds is faster to search than the pieces themselves."""
         return [piece.kind for piece in self.pieces]
 
     @cached_property

@@ -23,8 +23,6 @@ from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
 from tokenviz.models.bpe_batch import merge_all
 from tokenviz.models.merge_table import MergeTable, Rule
 
-__all__ = ["BPE", "Join", "Rule"]
-
 _GONE = -2
 _NO_RULE = (sys.maxsize, _GONE)
 _RANK = itemgetter(0)

@@ -7,8 +7,9 @@ from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import BytePair
 from tokenviz.formats.file import File, Source
 from tokenviz.formats.spelling import Spelling
-from tokenviz.models.bpe import BPE, Rule
+from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
+from tokenviz.models.merge_table import Rule
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.pre_tokenizers import Split
 

@@ -12,8 +12,9 @@ from tokenviz.core.tokens import Piece
 from tokenviz.formats.checks import BytePair, check_id, unsupported
 from tokenviz.formats.file import File, Source
 from tokenviz.formats.split_patterns import PatternNotNeededError, split_for
-from tokenviz.models.bpe import BPE, Rule
+from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
+from tokenviz.models.merge_table import Rule
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.special import AddedToken
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tokenviz.core.tokens import Piece
-from tokenviz.models.bpe import BPE, Rule
+from tokenviz.models.bpe import BPE
+from tokenviz.models.merge_table import Rule
 from tokenviz.training.events import Event, Merge
 from tokenviz.training.log import EventLog
 from tokenviz.training.settings import Options
