@@ -15,7 +15,7 @@ from tokenviz.formats.checks import Json
 
 
 @dataclass(frozen=True)
-class File:
+class TokenizerFile:
     name: str
     data: bytes = field(repr=False)
     path: Path | None = None  # set when the file is too large to read whole; `data` is its start
@@ -86,10 +86,10 @@ def _with_plain_line_ends(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class ReaderInput:
     """Everything that one tokenizer is read from."""
 
-    file: File
-    merges: File | None = None
+    file: TokenizerFile
+    merges: TokenizerFile | None = None
     settings: Json = field(default_factory=dict)  # see huggingface/settings.py
     pattern: str | None = None

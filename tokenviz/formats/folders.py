@@ -10,7 +10,7 @@ from tokenviz.core import limits
 from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.files.text import read_bytes
 from tokenviz.formats import gguf_header
-from tokenviz.formats.file import File
+from tokenviz.formats.file import TokenizerFile
 from tokenviz.formats.huggingface.settings import MODEL_CONFIG, SETTINGS_FILES
 from tokenviz.formats.identify import MERGES, Identified, NotATokenizerError, identify
 from tokenviz.formats.readers import CODES, READERS, WHAT_WE_READ, Reader
@@ -44,10 +44,10 @@ def _identify_path(path: Path) -> Identified:
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as stream:
-                start = File(path.name, stream.read(8), path)
+                start = TokenizerFile(path.name, stream.read(8), path)
             if gguf_header.looks_like(start):
                 return identify(start)
-    return identify(File(path.name, read_bytes(path, limits.FILE)))
+    return identify(TokenizerFile(path.name, read_bytes(path, limits.FILE)))
 
 
 def _exists(path: Path) -> bool:

@@ -9,7 +9,7 @@ from tokenviz.core.errors import FormatError
 from tokenviz.files.extras import optional
 from tokenviz.formats import sentencepiece_model
 from tokenviz.formats.checks import Json, part, unsupported, value
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import apply_settings, dialect, tokenizer_json, vocab_files
 from tokenviz.formats.split_patterns import PatternNeededError, PatternNotNeededError, split_for
 from tokenviz.models.encoder import Encoder
@@ -55,11 +55,11 @@ _PRE_TOKENIZERS: dict[tuple[str, ...], list[Json]] = {
 }
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     return file.data.startswith(MAGIC) and b"\0" in file.data[:8]
 
 
-def read(source: Source) -> Encoder:
+def read(source: ReaderInput) -> Encoder:
     with part("GGUF header"):
         fields = _tokenizer_fields(source.file)
         if "tokens" not in fields:
@@ -84,7 +84,7 @@ def read(source: Source) -> Encoder:
         return apply_settings.apply(encoder, _settings(fields, types), has_template=model == "bert")
 
 
-def _tokenizer_fields(file: File) -> Json:
+def _tokenizer_fields(file: TokenizerFile) -> Json:
     if file.path:
         return _read_header(file.path)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # the library needs a path

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tokenviz.core.errors import FormatError
 from tokenviz.files.binaries import binary_kind
-from tokenviz.formats.file import File
+from tokenviz.formats.file import TokenizerFile
 from tokenviz.formats.huggingface import settings
 from tokenviz.formats.merge_lists import byte_merges
 from tokenviz.formats.readers import READERS, WHAT_WE_READ, Reader
@@ -29,7 +29,7 @@ _TEXT_MISTAKES = (
 
 
 class Identified(NamedTuple):
-    file: File
+    file: TokenizerFile
     kind: Reader | str  # a tokenizer's main file, MERGES, or one of settings.SETTINGS_FILES
 
 
@@ -41,7 +41,7 @@ class NotATokenizerError(FormatError):
         super().__init__(f"{name!r} {said}. {advice}")
 
 
-def identify(file: File) -> Identified:
+def identify(file: TokenizerFile) -> Identified:
     if file.start.startswith("version https://git-lfs"):
         raise FormatError(
             f"{file.name!r} is only a Git LFS pointer. Get the real file with `git lfs pull`."
@@ -57,7 +57,7 @@ def identify(file: File) -> Identified:
     raise _problem(file)
 
 
-def _problem(file: File) -> FormatError:
+def _problem(file: TokenizerFile) -> FormatError:
     name = file.name
     for signature, what, advice in _BINARY_MISTAKES:
         if re.match(signature, file.data[:1000], re.DOTALL):

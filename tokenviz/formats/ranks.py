@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import HOLE, in_id_order, part, value
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.published_ranks import PUBLISHED, Published
 from tokenviz.formats.split_patterns import PatternNeededError, split_for
 from tokenviz.models.bpe import BPE
@@ -26,17 +26,17 @@ _MOST_CONTROLS = 100_000
 _LINE = re.compile(r"\s*([A-Za-z0-9+/]+=*|=)[ \t]+([0-9]{1,12})\s*")
 
 
-def looks_like_tiktoken(file: File) -> bool:
+def looks_like_tiktoken(file: TokenizerFile) -> bool:
     """The first tokens are single bytes, whose base64 is like "IQ==". A word list has no "="."""
     first = _LINE.fullmatch(file.start.partition("\n")[0])
     return bool(first) and ("= " in file.start.expandtabs() or file.name.endswith(".tiktoken"))
 
 
-def looks_like_tekken(file: File) -> bool:
+def looks_like_tekken(file: TokenizerFile) -> bool:
     return isinstance(file.document.get("config"), dict) and "vocab" in file.document
 
 
-def read_tiktoken(source: Source) -> Encoder:
+def read_tiktoken(source: ReaderInput) -> Encoder:
     rows = []
     for number, line in enumerate(source.file.text.split("\n"), 1):
         if match := _LINE.fullmatch(line):
@@ -66,7 +66,7 @@ def read_tiktoken(source: Source) -> Encoder:
     )
 
 
-def read_tekken(source: Source) -> Encoder:
+def read_tekken(source: ReaderInput) -> Encoder:
     """As in Mistral's own library, control tokens hold the first ids and can't be typed."""
     document = source.file.document
     with part("configuration"):

@@ -10,7 +10,7 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import FormatError, InputError, TokenvizError
 from tokenviz.formats import folders, gguf_header
 from tokenviz.formats.checks import BytePair, part
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import apply_settings, classes, settings
 from tokenviz.formats.identify import MERGES, Identified, NotATokenizerError, identify
 from tokenviz.formats.merge_lists import byte_merges
@@ -58,7 +58,7 @@ def parse_merges(data: bytes, name: str = "merges.txt") -> list[BytePair]:
     [(b' ', b't'), (b' t', b'o')]
     """
     limits.FILE.check(len(data))
-    file = File(PurePath(name).name, data)
+    file = TokenizerFile(PurePath(name).name, data)
     try:
         kind = identify(file).kind
     except NotATokenizerError:
@@ -77,9 +77,9 @@ def parse_merges(data: bytes, name: str = "merges.txt") -> list[BytePair]:
 def _identify_all(files: Mapping[str, bytes]) -> list[Identified]:
     found, problems = [], []
     for name, data in files.items():
-        file = File(PurePath(name).name, data)
+        file = TokenizerFile(PurePath(name).name, data)
         if gguf_header.looks_like(file):
-            file = File(file.name, data[: limits.FILE.most])
+            file = TokenizerFile(file.name, data[: limits.FILE.most])
         limits.FILE.check(len(file.data))
         try:
             found.append(identify(file))
@@ -111,7 +111,7 @@ def _assemble(found: list[Identified], pattern: str | None) -> Encoder:
         raise PatternNotNeededError(main.name)
     beside = {str(one.kind): one.file for one in found if _is_settings(one)}
     options = settings.gather(beside)
-    encoder = reader.read(Source(main, merges, options, pattern or None))
+    encoder = reader.read(ReaderInput(main, merges, options, pattern or None))
     if beside and reader.recognises is not gguf_header.looks_like:  # GGUF holds its own settings
         encoder = apply_settings.apply(encoder, options, has_template=reader is TOKENIZER_JSON)
         with part("settings file"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tokenviz.formats import gguf_header, ranks, sentencepiece_model
 from tokenviz.formats.checks import BytePair
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import rule_settings, tokenizer_json, vocab_files
 from tokenviz.formats.merge_lists import codes, cs336, minbpe
 from tokenviz.models.encoder import Encoder
@@ -14,17 +14,19 @@ from tokenviz.models.encoder import Encoder
 @dataclass(frozen=True)
 class Reader:
     title: str  # as messages and docs/tokenizers.md name the format
-    recognises: Callable[[File], bool]
-    read: Callable[[Source], Encoder]
+    recognises: Callable[[TokenizerFile], bool]
+    read: Callable[[ReaderInput], Encoder]
     names: tuple[str, ...] = ()  # the usual file names, looked for in a folder and on the Hub
     wildcards: tuple[str, ...] = ()  # other names, looked for in a folder
     needs_merges: bool = False
     takes_pattern: bool = False
     has_rules: bool = False  # the file holds the whole pipeline, so its class adds little
-    pairs: Callable[[File], list[BytePair]] | None = None  # for a file that is a list of merges
+    pairs: Callable[[TokenizerFile], list[BytePair]] | None = (
+        None  # for a file that is a list of merges
+    )
 
 
-def _read_json(source: Source) -> Encoder:
+def _read_json(source: ReaderInput) -> Encoder:
     document, notes = rule_settings.with_settings(source.file.document, source.settings)
     encoder = tokenizer_json.read(document)
     return replace(encoder, notes=(*encoder.notes, *notes))

@@ -7,7 +7,7 @@ from typing import Any
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import Json, part, unsupported, value
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import classes
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
 from tokenviz.models.base import Model
@@ -26,7 +26,7 @@ _ALGORITHMS = (None, "unigram", "bpe", "word", "char")
 _SPELLING = Spelling(space="▁")
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     """A model starts with its first piece: its text, then a score, a type or the next piece."""
     data = file.data
     if len(data) < 5 or not data[0] == data[2] == 0x0A or data[1] < data[3] + 2:
@@ -35,7 +35,7 @@ def looks_like(file: File) -> bool:
     return following in (b"\x15", b"\x18") or (following == b"\n" and data[1] == data[3] + 2)
 
 
-def read(source: Source) -> Encoder:
+def read(source: ReaderInput) -> Encoder:
     proto, settings = _parse(source.file.data), source.settings
     with part("settings file"):
         family = classes.family_of(settings)

@@ -14,7 +14,7 @@ from tokenviz.analysis.homework.segmentation import Pair
 from tokenviz.core import limits
 from tokenviz.core.errors import FormatError, InputError, LimitError
 from tokenviz.files.text import as_path, check_text, read_bytes
-from tokenviz.formats.file import File
+from tokenviz.formats.file import TokenizerFile
 from tokenviz.formats.merge_lists.byte_merges import TOKEN_SPELLINGS
 from tokenviz.formats.read import parse_merges
 
@@ -81,7 +81,7 @@ def _is_vocabulary(mapping: Mapping[Any, Any]) -> bool:
 def _written_value(merges: MergesFile) -> object:
     """What a file holds, if it is JSON or a printed Python list or dictionary. No code is run."""
     limits.FILE.check(len(merges.data))
-    file = File(merges.name, merges.data)
+    file = TokenizerFile(merges.name, merges.data)
     if not file.start.startswith(("[", "{")):
         return None
     try:

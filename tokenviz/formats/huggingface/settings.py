@@ -5,7 +5,7 @@ from typing import Any
 
 from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import Json, part, value
-from tokenviz.formats.file import File
+from tokenviz.formats.file import TokenizerFile
 
 CONFIG = "tokenizer_config.json"
 ADDED_TOKENS = "added_tokens.json"
@@ -22,7 +22,7 @@ _CONFIG_KEYS = {
 }
 
 
-def kind_of(file: File) -> str | None:
+def kind_of(file: TokenizerFile) -> str | None:
     """Which of SETTINGS_FILES this is. A browser may have renamed it, as in "config (1).json"."""
     if file.name.endswith(".jinja") or file.start.startswith(("{%", "{{")):
         return CHAT_TEMPLATE
@@ -43,7 +43,7 @@ def kind_of(file: File) -> str | None:
     return SPECIAL_TOKENS if document.keys() & set(ROLES) else None
 
 
-def gather(files: Mapping[str, File]) -> Json:
+def gather(files: Mapping[str, TokenizerFile]) -> Json:
     """`files` is keyed by the names in SETTINGS_FILES."""
     documents = {kind: file.document for kind, file in files.items()}
     model = documents.get(MODEL_CONFIG, {})

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import Json, part, unsupported, value
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import classes, tokenizer_json
 from tokenviz.formats.huggingface.settings import named_tokens, token_text
 from tokenviz.models.encoder import Encoder
@@ -17,22 +17,22 @@ from tokenviz.text import patterns
 _BRACKETED = re.compile(r"\[.+\]|<.+>")
 
 
-def looks_like_wordpiece(file: File) -> bool:
+def looks_like_wordpiece(file: TokenizerFile) -> bool:
     if not file.document and re.search(r"^\[UNK\][ \t]*$", file.text, re.MULTILINE):
         return True
     has_counts = re.match(r"\S+[ \t]-?[0-9]", file.start)
     return file.name.lower().endswith("vocab.txt") and bool(file.start) and not has_counts
 
 
-def looks_like_bpe(file: File) -> bool:
+def looks_like_bpe(file: TokenizerFile) -> bool:
     return bool(file.document) and all(type(i) is int for i in file.document.values())
 
 
-def read_wordpiece(source: Source) -> Encoder:
+def read_wordpiece(source: ReaderInput) -> Encoder:
     return tokenizer_json.read(wordpiece_document(source.file.text, source.settings))
 
 
-def read_bpe(source: Source) -> Encoder:
+def read_bpe(source: ReaderInput) -> Encoder:
     assert source.merges
     document = bpe_document(source.file.document, source.merges.text, source.settings)
     return tokenizer_json.read(document)

@@ -15,7 +15,7 @@ from itertools import islice, pairwise
 
 from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import BytePair
-from tokenviz.formats.file import File
+from tokenviz.formats.file import TokenizerFile
 from tokenviz.formats.spelling import Spelling
 
 # Turns a token's text into its bytes. Gives None, or raises ValueError, if it can't.
@@ -55,13 +55,13 @@ TOKEN_SPELLINGS: tuple[ReadToken, ...] = (
 )
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     first_line = _composed(file.start.partition("\n")[0])
     is_marked = first_line.startswith(("#version", "Ġ ")) or _LITERAL_PAIR.fullmatch(first_line)
     return bool(is_marked) or ("merges" in file.name.lower() and bool(file.text))
 
 
-def pairs(file: File, ids: Mapping[bytes, int] | None = None) -> list[BytePair]:
+def pairs(file: TokenizerFile, ids: Mapping[bytes, int] | None = None) -> list[BytePair]:
     """The merges in order. The vocabulary's `ids`, if given, settle a line with two readings."""
     literals = [_LITERAL_PAIR.fullmatch(line) for line in file.text.split("\n") if line.strip()]
     if literals and all(literals):
@@ -93,7 +93,9 @@ def pairs(file: File, ids: Mapping[bytes, int] | None = None) -> list[BytePair]:
     raise FormatError(f"Line {number:,} of {file.name!r} should be two tokens that {known}.")
 
 
-def _in_gpt2_spelling(file: File, ids: Mapping[bytes, int] | None) -> list[BytePair] | None:
+def _in_gpt2_spelling(
+    file: TokenizerFile, ids: Mapping[bytes, int] | None
+) -> list[BytePair] | None:
     """GPT-2 spells a space as Ġ, so stray spaces and blank lines in its files are never tokens."""
     composed = _composed(file.text)
     if "Ġ" not in composed:

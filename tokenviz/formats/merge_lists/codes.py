@@ -5,7 +5,7 @@ import re
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import BytePair
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.spelling import Spelling
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
@@ -25,12 +25,12 @@ _NOTE = (
 )
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     starts_like_codes = re.search(r"\A(?:#version.*|\S+ +\S+(?: +[0-9]+)? *)\n", file.start + "\n")
     return bool(starts_like_codes) and (_END in file.text or "codes" in file.name.lower())
 
 
-def read(source: Source) -> Encoder:
+def read(source: ReaderInput) -> Encoder:
     spelled = _spelled_pairs(source.file)
     # Version 0.1 has </w> as a symbol of its own. Later, it is attached to the last character.
     separate = any(right == _END for _, right in spelled)
@@ -48,11 +48,11 @@ def read(source: Source) -> Encoder:
     return Encoder(model, Pipeline((), (_SPACES,)), notes=(_NOTE,))
 
 
-def pairs(file: File) -> list[BytePair]:
+def pairs(file: TokenizerFile) -> list[BytePair]:
     return [(left.encode(), right.encode()) for left, right in _spelled_pairs(file)]
 
 
-def _spelled_pairs(file: File) -> list[tuple[str, str]]:
+def _spelled_pairs(file: TokenizerFile) -> list[tuple[str, str]]:
     spelled = []
     for number, line in enumerate(file.text.split("\n"), 1):
         if not line.strip(" \t") or line.startswith("#version:"):

@@ -7,7 +7,7 @@ from typing import Any
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.formats.checks import in_id_order, part
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.merge_lists import byte_merges
 from tokenviz.formats.split_patterns import split_for
 from tokenviz.models.bpe import BPE
@@ -19,12 +19,12 @@ _BYTES = {bytes([byte]) for byte in range(256)}
 _BRACKETED = re.compile(rb"<.+>|\[.+\]")
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     entries = file.document.items()
     return bool(entries) and all(k.isdecimal() and isinstance(v, str | list) for k, v in entries)
 
 
-def read(source: Source) -> Encoder:
+def read(source: ReaderInput) -> Encoder:
     assert source.merges
     with part("vocabulary"):
         tokens = _tokens(list(source.file.document.values()))

@@ -10,7 +10,7 @@ from tokenviz.core import limits
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Piece
 from tokenviz.formats.checks import BytePair, check_id, unsupported
-from tokenviz.formats.file import File, Source
+from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.split_patterns import PatternNotNeededError, split_for
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
@@ -29,7 +29,7 @@ class _Header(NamedTuple):
     length: int  # in lines
 
 
-def looks_like(file: File) -> bool:
+def looks_like(file: TokenizerFile) -> bool:
     if file.start.startswith("minbpe "):
         return True
     if file.name.endswith(".model"):  # any header is allowed, if the file ends with a merge
@@ -40,7 +40,7 @@ def looks_like(file: File) -> bool:
     return bool(file.start) and all(_MERGE.fullmatch(line) for line in first_lines if line)
 
 
-def read(source: Source) -> Encoder:
+def read(source: ReaderInput) -> Encoder:
     lines = source.file.text.rstrip().split("\n")
     header = _header(lines)
     tokens, merges = _merges(lines, header.length)
@@ -62,7 +62,7 @@ def read(source: Source) -> Encoder:
     return Encoder(BPE(tuple(map(Piece, tokens)), merges), pipeline, notes=tuple(notes))
 
 
-def pairs(file: File) -> list[BytePair]:
+def pairs(file: TokenizerFile) -> list[BytePair]:
     lines = file.text.rstrip().split("\n")
     tokens, merges = _merges(lines, _header(lines).length)
     return [(tokens[left], tokens[right]) for left, right in merges]
