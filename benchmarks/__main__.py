@@ -15,7 +15,6 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "effects": effects.report,
     "launch": app.launch,
     "pages": app.pages,
-    "arrival": app.arrival,
     "browsing": app.browsing,
     "tour": tour.report,
     "site": site.report,

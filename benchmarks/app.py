@@ -15,7 +15,6 @@ from tokenviz.pages import PAGES
 _VISITORS, _TRAINERS = 30, 2
 _SECONDS = 25  # for each half of the class benchmark
 _PAUSE = 3.0  # seconds, on average, between one visitor's actions
-_ARRIVAL = 5.0  # seconds
 
 # From a click until the server has finished the page and the browser has painted a frame.
 _TIME_CLICK = """(target) => void (window.timed = new Promise((done, fail) => {
@@ -58,27 +57,6 @@ def pages() -> None:
             with visiting(port) as visitor:
                 first, *again = (visitor.open(page) for _ in range(10))
             print(f"{page:12}first {first * 1000:5.0f} ms, then {median(again) * 1000:4.0f} ms")
-
-
-def arrival() -> None:
-    """A class arrives within five seconds of the port's opening, before any warm-up has ended."""
-    routes: dict[str, list[tuple[str, ...]]] = {
-        "All open Train, then Languages": [("train", "languages")],
-        "Each opens one of the pages": [(page,) for page in PAGES],
-    }
-    for title, choices in routes.items():
-        with server() as (port, _), ThreadPoolExecutor(_VISITORS) as pool:
-            visits = [
-                pool.submit(
-                    _arrive, port, seat / _VISITORS * _ARRIVAL, choices[seat % len(choices)]
-                )
-                for seat in range(_VISITORS)
-            ]
-            waits = [visit.result() for visit in visits]
-        print(title)
-        for page in PAGES:
-            if times := [wait[page] for wait in waits if page in wait]:
-                print(f"  {page:12}median {median(times):4.1f} s, longest {max(times):4.1f} s")
 
 
 def browsing() -> None:
@@ -126,17 +104,6 @@ def _time_click(target: Locator) -> float:
     target.evaluate(_TIME_CLICK)
     target.click()
     return float(target.page.evaluate("window.timed"))
-
-
-def _arrive(port: int, delay: float, route: tuple[str, ...]) -> dict[str, float]:
-    """The wait for each page. The first includes the wait for a connection."""
-    time.sleep(delay)
-    start = time.perf_counter()
-    with visiting(port) as visitor:
-        connecting = time.perf_counter() - start
-        waits = {page: visitor.open(page) for page in route}
-    waits[route[0]] += connecting
-    return waits
 
 
 def _browse(port: int, seed: int) -> list[float]:

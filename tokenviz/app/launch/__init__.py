@@ -5,7 +5,6 @@ import threading
 import time
 from pathlib import Path
 
-from tokenviz.app.launch import head_start
 from tokenviz.core import limits
 
 # Streamlit's own limits on an upload and on a message to or from the browser, in megabytes.
@@ -16,9 +15,6 @@ def serve(host: str, port: int | None, open_browser: bool, public: bool = False)
     """Serve until interrupted. With no port given, the first free one from 8501 is taken."""
     if public:
         os.environ[limits.PUBLIC_VARIABLE] = "1"
-    # Someone who opens the app for themselves needs the other core for their browser.
-    if host != "localhost" or not open_browser:
-        head_start.begin()
     from streamlit.web import cli
 
     flags = [f"--server.address={host}"]

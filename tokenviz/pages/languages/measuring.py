@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tokenviz.analysis.languages import LanguageComparison, compare
-from tokenviz.analysis.languages.counts import Counts, cache_counts, count_each, uncounted
+from tokenviz.analysis.languages.counts import cache_counts, count_each, uncounted
 from tokenviz.analysis.languages.texts import Texts, unseen
 from tokenviz.core.errors import InputError
-from tokenviz.pages.shared import early_counts
 from tokenviz.pages.shared.blocks import Block, Problem
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.host import Host
@@ -35,7 +34,6 @@ def comparison_of(
     by_title: Mapping[str, Picked], texts: Texts, reference: str, host: Host
 ) -> LanguageComparison:
     fair = _fair_texts(by_title, texts)
-    _use_early_counts(by_title, fair)
     _count_long_text(by_title, fair, host)
     return cached(
         ("comparison", _digest(by_title, texts), reference),
@@ -50,13 +48,6 @@ def _fair_texts(by_title: Mapping[str, Picked], texts: Texts) -> Texts:
         ("unseen texts", _digest(by_title, texts)),
         lambda: unseen(texts, {title: one.tokenizer for title, one in by_title.items()}),
     )
-
-
-def _use_early_counts(by_title: Mapping[str, Picked], texts: Texts) -> None:
-    for one in by_title.values():
-        for language, digest in texts.digests.items():
-            if fields := early_counts.RECEIVED.get((one.digest, digest)):
-                cache_counts(one.tokenizer, texts, language, Counts(**fields))
 
 
 def _count_long_text(by_title: Mapping[str, Picked], texts: Texts, host: Host) -> None:
