@@ -9,7 +9,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from tokenviz import aliases
 from tokenviz.core import display
 
 if TYPE_CHECKING:
@@ -55,7 +54,6 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
-aliases.install()
 display.register(lambda: import_module("tokenviz.views.renderer").render)
 
 

@@ -1,7 +1,6 @@
 """On every page, a link reopens exactly the state that it was made from."""
 
 from dataclasses import fields, is_dataclass
-from importlib import import_module
 from typing import get_args
 
 import pytest
@@ -13,6 +12,7 @@ from tests.compatibility.links import PARAMETERS
 from tests.pages.visitor import FakeHost, Visitor
 from tokenviz.pages import PAGES
 from tokenviz.pages.shared.blocks import Change
+from tokenviz.pages.shared.page import page_named
 from tokenviz.pages.shared.state import parameters
 
 WORDS = ["trained", "gpt2", "story-bpe", "upload", "eng", "tha", "null", "1", '"a"', " a&b=c "]
@@ -60,7 +60,7 @@ def choices(record, prefix=""):
 
 
 def changes(page):
-    state = import_module(f"tokenviz.pages.{page}").State
+    state = page_named(page).state_type
     return st.fixed_dictionaries({}, optional=choices(state)).map(Change)
 
 

@@ -9,7 +9,7 @@ from tokenviz.core.errors import UnavailableError
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Download, Note, Problem, View, guarded
 from tokenviz.pages.shared.controls import Button, Control, Upload
-from tokenviz.pages.shared.host import File, Host
+from tokenviz.pages.shared.host import Host, UserFile
 
 
 class FakeHost(Host):
@@ -86,7 +86,7 @@ class Visitor:
     def upload(self, name, files):
         """`files` maps names to bytes."""
         upload, held = self.find(Upload, name), self.session.host.files
-        new = tuple(File(*file) for file in files.items())
+        new = tuple(UserFile(*file) for file in files.items())
         held[upload.key] = upload.combine(held.get(upload.key, ()), new)
 
     def download(self, name):

@@ -13,6 +13,7 @@ from tokenviz.views import charts
 from tokenviz.views.vocabulary import browse, size
 from tokenviz.views.vocabulary.fit import fit_html
 from tokenviz.views.vocabulary.markup import short
+from tokenviz.views.vocabulary.size_plots import attention_plot, embedding_plot
 
 STORY, UNSEEN = EXAMPLES["fable"].load(), EXAMPLES["fable"].held_out()
 MARKUP = "<img src=x>"
@@ -36,8 +37,8 @@ def test_the_three_charts_plot_what_each_tokenizer_does(run, curve):
     at = curve.nearest(400)
     lines = (
         size.size_figure(curve, at=at).data[0],
-        size.embedding_figure(curve, 64, at=at).data[0],
-        size.attention_figure(curve, at=at).data[0],
+        go.Figure(embedding_plot(curve, 64, at=at)).data[0],
+        go.Figure(attention_plot(curve, at=at)).data[0],
     )
     sizes = lines[0].x
     assert (sizes[0], sizes[-1]) == (256, 856) and 400 in sizes
@@ -60,7 +61,7 @@ def test_the_sentence_weighs_a_doubling(run, curve):
 def test_a_run_of_no_steps_is_drawn_too():
     curve = size_curve(train("ab", merges=0), "ba")
     assert "Growing" not in size.sentence_html(curve)
-    assert size.attention_figure(curve).data[0].y == (1,)
+    assert go.Figure(attention_plot(curve)).data[0].y == (1,)
 
 
 def test_cautions_appear_only_when_they_apply(curve):

@@ -14,6 +14,7 @@ from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Block, Chart, Fold, Menu, guarded
 from tokenviz.pages.shared.deck import Deck
 from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.page import page_named
 
 # After the front page is prepared, the browser needs the server for its scripts and fonts.
 _SECONDS_FOR_FIRST_SCREEN = 2.0
@@ -85,4 +86,4 @@ def _compute(blocks: Iterable[Block]) -> None:
 def _import(page: str) -> None:
     """One page at a time, because two threads that import the same packages can deadlock."""
     with _importing:
-        import_module(f"tokenviz.pages.{page}")
+        page_named(page)

@@ -1,14 +1,9 @@
 """What each page shows, with no Streamlit. The app and the static site both draw from here.
 
-A page is a module with two functions:
-
-- `resolve(given, host)` returns one frozen record of everything that decides what the page shows.
-- `screen(state, host)` yields the page's blocks: controls, views and downloads.
-
-The URL is made from the same record, so the screen, the link and the downloads always agree.
+Each page has a folder, whose `page.py` defines its `PAGE`. `shared/page.py` says what that is.
 """
 
-# By module name, which is also the page's URL path. The first is the front page.
+# By folder name, which is also the page's URL path. The first is the front page.
 PAGES = {
     "train": "Watch a tokenizer being learned, one step at a time.",
     "tokenize": "See how different tokenizers split your text.",

@@ -1,7 +1,6 @@
 """One user's visit: their choices, which follow them from page to page, and the page's URL."""
 
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import Any
 from urllib.parse import quote
 
@@ -11,6 +10,7 @@ from tokenviz.pages import PAGES
 from tokenviz.pages.shared.blocks import Block, Change, Group, Note, Problem, guarded
 from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.page import page_named
 from tokenviz.pages.shared.state import Given, as_text, parameters
 
 # A text too long for a URL stays in the browser's tab, and the URL holds "name_kept=digest".
@@ -35,7 +35,7 @@ class Session:
 
     def screen(self) -> Iterator[Block]:
         state = self.state
-        yield from guarded(self._module.screen(state, self.host))
+        yield from guarded(page_named(self.page).screen(state, self.host))
         if any(_is_long(parameter.text) for parameter in parameters(state)):
             yield Note(
                 "Your text is too long for a link. It is kept in this browser tab, so you can "
@@ -129,12 +129,7 @@ class Session:
             self.choices[name] = text
 
     def _resolve(self, given: Given) -> Any:
-        return self._module.resolve(given, self.host)
-
-    @property
-    def _module(self) -> Any:
-        # Imported on first use, so that the first screen doesn't wait for pandas or Plotly.
-        return import_module(f"tokenviz.pages.{self.page}")
+        return page_named(self.page).resolve(given, self.host)
 
 
 def _as_choices(state: object) -> dict[str, str | None]:

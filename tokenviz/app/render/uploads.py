@@ -13,7 +13,7 @@ from tokenviz.app.render.dispatch import draw
 from tokenviz.core.limits import MEGABYTE
 from tokenviz.core.prose import listed
 from tokenviz.pages.shared.controls import Upload
-from tokenviz.pages.shared.host import File
+from tokenviz.pages.shared.host import UserFile
 
 
 @draw.register
@@ -47,9 +47,9 @@ def _upload(upload: Upload) -> None:
             st.button("Remove", key=f"remove-{upload.key}", on_click=remove)
 
 
-def _take(file: UploadedFile) -> File:
+def _take(file: UploadedFile) -> UserFile:
     """Streamlit would keep its copy of every upload until the tab is closed."""
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    return File(file.name, file.getvalue())
+    return UserFile(file.name, file.getvalue())

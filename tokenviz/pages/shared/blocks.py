@@ -67,7 +67,7 @@ class View(Block):
 @dataclass(frozen=True)
 class Chart(Block):
     key: str
-    figure: Any  # a Plotly figure, or its dictionary
+    figure: Mapping[str, Any]  # Plotly's description of a chart, from `charts.figure_data`
     alt: str
     on_click: OnClick | None = None
 

@@ -21,7 +21,7 @@ Work = Callable[..., Generator[float, None, T]]
 
 
 @dataclass(frozen=True)
-class File:
+class UserFile:
     name: str
     data: bytes = field(repr=False)
 
@@ -30,7 +30,7 @@ class File:
         return digest_of(self.name, self.data)
 
 
-Files = tuple[File, ...]
+Files = tuple[UserFile, ...]
 
 
 class Host:

@@ -14,7 +14,7 @@ from tokenviz.models.encoder import Encoder
 from tokenviz.pages.shared import sources, tasks
 from tokenviz.pages.shared.blocks import Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached, digest_of
-from tokenviz.pages.shared.host import File, Host
+from tokenviz.pages.shared.host import Host, UserFile
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.option_labels import labelled_errors
 from tokenviz.pages.shared.saved_run import sample_in
@@ -173,7 +173,7 @@ def trained(
     )
 
 
-def _uploaded_run(file: File) -> Trained:
+def _uploaded_run(file: UserFile) -> Trained:
     run = parse_run(file.data, file.name)
     return Trained(file.digest, run, saved_sample=sample_in(file))
 

@@ -6,7 +6,7 @@ import msgspec
 
 from tokenviz.api.run import Run
 from tokenviz.files.text import decode_text
-from tokenviz.pages.shared.host import File
+from tokenviz.pages.shared.host import UserFile
 from tokenviz.training import run_file
 
 
@@ -20,7 +20,7 @@ def run_with_sample(run: Run, sample: str) -> bytes:
     return msgspec.json.encode({**fields, "sample": sample})
 
 
-def sample_in(file: File) -> str | None:
+def sample_in(file: UserFile) -> str | None:
     """The sample of a valid run file, if it was saved with one."""
     sample = msgspec.json.decode(decode_text(file.data, file.name).text, type=_Extra).sample
     return sample if isinstance(sample, str) else None

@@ -13,7 +13,7 @@ from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.corpora.udhr import source as udhr_source
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Block, Change, Problem
-from tokenviz.pages.shared.host import File
+from tokenviz.pages.shared.host import UserFile
 from tokenviz.site.browser import controls  # noqa: F401 (registers how to draw controls)
 from tokenviz.site.browser.drawing import Drawing
 from tokenviz.site.browser.host import Fetch, Included, SiteHost
@@ -40,7 +40,7 @@ class Visit:
         self.host = SiteHost(fetch, included)
         self.session = Session(self.host)
         self._drawing = Drawing(self.host)
-        self._received: list[File] = []
+        self._received: list[UserFile] = []
         self.downloaded = b""  # the content of the last download
 
     def answer(self, request_json: str) -> str:
@@ -55,7 +55,7 @@ class Visit:
 
     def receive(self, name: str, data: Any) -> None:
         """Take one file of the next "upload" or "restore" request. `data` is a JavaScript array."""
-        self._received.append(File(name, data.to_bytes()))
+        self._received.append(UserFile(name, data.to_bytes()))
 
     def screen(self, request: Request, *notices: Block) -> dict[str, Any]:
         session = self.session
@@ -119,7 +119,7 @@ class Visit:
     def _restore(
         self,
         page: str,
-        received: tuple[File, ...],
+        received: tuple[UserFile, ...],
         choices: dict[str, str],
         files: dict[str, list[str]],
         cancelled: dict[str, str],

@@ -1,7 +1,7 @@
-"""The size trade-off in words and as a table, and its charts as Plotly figures."""
+"""The size trade-off in words and as a table, and its main chart as a Plotly figure."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tokenviz.analysis.vocabulary.size import (
     Measure,
@@ -17,8 +17,8 @@ from tokenviz.views.glossary import term
 from tokenviz.views.markup import note, sentence, table_html
 from tokenviz.views.names import name_html
 from tokenviz.views.vocabulary.markup import lost_html, short
-from tokenviz.views.vocabulary.size_plots import attention_plot, embedding_plot, size_plot
 from tokenviz.views.vocabulary.size_plots import sampled as sampled
+from tokenviz.views.vocabulary.size_plots import size_plot
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -36,19 +36,9 @@ def size_figure(
     height: int = 400,
 ) -> "go.Figure":
     """Tokens against size, with the baselines and any real tokenizers, all on the same text."""
-    return _as_figure(size_plot(curve, references, at=at, unit=unit, height=height))
+    import plotly.graph_objects as go
 
-
-def embedding_figure(
-    curve: SizeCurve, width: int = WIDTH, *, at: Point | None = None, height: int = 200
-) -> "go.Figure":
-    return _as_figure(embedding_plot(curve, width, at=at, height=height))
-
-
-def attention_figure(
-    curve: SizeCurve, *, at: Point | None = None, height: int = 200
-) -> "go.Figure":
-    return _as_figure(attention_plot(curve, at=at, height=height))
+    return go.Figure(size_plot(curve, references, at=at, unit=unit, height=height))
 
 
 def sentence_html(
@@ -143,9 +133,3 @@ def _lost(measure: Measure) -> str:
 
 def _loss(share: float) -> str:
     return f'<span class="tv-loss">{percent(share, rough=True)}</span>' if share else "none"
-
-
-def _as_figure(data: dict[str, Any]) -> "go.Figure":
-    import plotly.graph_objects as go
-
-    return go.Figure(data)

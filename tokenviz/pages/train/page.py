@@ -1,0 +1,156 @@
+"""What the Train page shows, from top to bottom."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from tokenviz.core.errors import TokenvizError
+from tokenviz.pages.shared import recipe as recipes
+from tokenviz.pages.shared.ask_why import ask_why
+from tokenviz.pages.shared.blocks import Block, Change, Group, Heading, Menu, Note, Row
+from tokenviz.pages.shared.controls import Button, Choice, Text, Toggle
+from tokenviz.pages.shared.figures import MENU_WIDTH
+from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.page import Page
+from tokenviz.pages.shared.player import ClickedToken, Player, frames_of, pair_frames
+from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
+from tokenviz.pages.shared.tokenizers import at_step, title_of
+from tokenviz.pages.train import continued, homework, inputs, save
+from tokenviz.pages.train.lane import Lane, lanes_of
+from tokenviz.pages.train.options import option_controls
+from tokenviz.pages.train.shown import Shown, shown_runs
+from tokenviz.pages.train.state import SECOND, State, resolve
+from tokenviz.training.algorithms import ALGORITHMS
+
+_ABOUT = "Watch a tokenizer learn its vocabulary from a text, one step at a time."
+_FROM_THE_START = {"step": None, "piece": None}
+
+
+def screen(state: State, host: Host) -> Iterator[Block]:
+    about, button = (
+        (homework.ABOUT, homework.CLOSE) if state.shows_check else (_ABOUT, homework.OPEN)
+    )
+    yield Row(
+        [Heading("tokenviz"), Note(about), *([] if state.story else [button])], key="masthead"
+    )
+    if not state.compare or state.shows_check:
+        host.forget(f"{SECOND}run")
+    if state.shows_check:
+        yield from homework.screen(state, host)
+        return
+    homework.forget(host)
+    lanes = lanes_of(state, host)
+    yield Group(_story_controls(state, host) if state.story else _controls(state, lanes))
+    shown = shown_runs(state, host)
+    yield Group([Note(note) for note in shown.notes])
+    yield _player(state, shown, host)
+    for number, trained in enumerate(shown.runs):
+        yield from continued.gain(trained, links=number == 0)
+    sources = [trained.source for trained in shown.runs if trained.source]
+    for description in dict.fromkeys(source.description for source in sources):
+        if description:
+            yield Note(description)
+
+
+def _controls(state: State, lanes: list[Lane]) -> Iterator[Block]:
+    """For each run, one row of choices and the input that its corpus needs."""
+    for lane in lanes:
+        source = _source_if_any(lane)
+        row = list(_choices(lane, source))
+        if lane is lanes[0]:
+            row += [_sample_menu(state, source), _save_menu(state, lane.host), _compare(state)]
+        yield Row(row, align="bottom", key=f"{lane.prefix}controls")
+        yield from continued.banner(lane)
+        yield from inputs.corpus_input(lane)
+        if source and lane.uploads == lane.prefix:
+            yield from map(Note, source.notes)
+
+
+def _source_if_any(lane: Lane) -> CorpusSource | None:
+    with suppress(TokenvizError):  # training meets the same error, and shows it
+        return lane.source()
+    return None
+
+
+def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
+    recipe, prefix = lane.recipe, lane.prefix
+    yield Choice(
+        f"{prefix}corpus",
+        "Second corpus" if prefix else "Corpus",
+        recipe.corpus,
+        TITLES,
+        width=280,
+        on_change=partial(recipes.choose_corpus, prefix=prefix),
+    )
+    if recipe.corpus != "run":
+        yield Choice(
+            f"{prefix}algorithm",
+            "Second algorithm" if prefix else "Algorithm",
+            recipe.algorithm,
+            {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+            "segments",
+            on_change=partial(recipes.choose_algorithm, prefix=prefix),
+        )
+    if source:
+        yield from option_controls(lane, source)
+    if recipe.corpus in MIXES:
+        yield inputs.mix_menu(lane)
+
+
+def _story_controls(state: State, host: Host) -> Iterator[Block]:
+    title = title_of(f"story-{state.story}" if state.story in ALGORITHMS else state.story)
+    label = f"This is the training of “{title}”. Your own training is unchanged."
+    back = Change({**recipes.OWN_TRAINING, **_FROM_THE_START})
+    button = Button("own-training", "Back to your training", back, primary=True)
+    yield Row([Note(label), button, _save_menu(state, host)], key="story")
+
+
+def _sample_menu(state: State, source: CorpusSource | None) -> Menu:
+    text = state.text or (source and source.sample) or ""
+    controls = [
+        Text("text", "The sample text, which is split again at every step", text, rows=6),
+        Button("own-sample", "Use the corpus's own sample", Change({"text": None})),
+    ]
+    return Menu("sample", "Sample", controls, width=480)
+
+
+def _save_menu(state: State, host: Host) -> Menu:
+    width = 560 if state.shows_pair else MENU_WIDTH
+    return Menu("save", "Save", save.downloads(state, host), width, lazy=True)
+
+
+def _compare(state: State) -> Toggle:
+    return Toggle(
+        "compare",
+        "Compare",
+        state.compare,
+        help="Replay a second training beside this one.",
+        on_change=lambda on: Change({"compare": on, **_FROM_THE_START}),
+    )
+
+
+def _player(state: State, shown: Shown, host: Host) -> Player:
+    first = shown.runs[0]
+
+    def explain(token: ClickedToken) -> Change:
+        at = None if token.step == first.run.steps else token.step
+        return ask_why(at_step(first, at), shown.sample, token.start, token.end, at=at)
+
+    if shown.names:
+        frames = pair_frames(first, shown.runs[1], shown.sample, shown.names, host)
+    else:
+        frames = frames_of(first, shown.sample, host)
+    return Player(
+        "player",
+        frames,
+        step=shown.step,
+        piece=shown.piece,
+        predict=shown.predict,
+        in_url=True,
+        options={"keys": "page"},
+        # Why can show a step of the user's own training, but not of any other run.
+        on_token=None if shown.names or state.story else explain,
+    )
+
+
+PAGE = Page(State, resolve, screen)
