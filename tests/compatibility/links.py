@@ -1,4 +1,4 @@
-"""Every URL parameter of release f194ca0, by page, each with a value that it accepted."""
+"""The URL parameters of release 6a1855c, each with a value that it accepted."""
 
 _RECIPE = {
     "corpus": "heavy",
@@ -12,6 +12,7 @@ _RECIPE = {
 _CHOICE = {**_RECIPE, "tokenizers": '["trained"]', "at": "3"}
 _SWITCHES = {"add_special": "true", "match_special": "false"}
 
+# One link for each page, with as many parameters as can take effect together.
 PARAMETERS = {
     "train": {
         **_RECIPE,
@@ -81,3 +82,27 @@ PARAMETERS = {
     },
     "tour": {"stop": "why", "your_word": "otter"},
 }
+
+# The parameters that take effect only in one view of a page, or beside another parameter.
+LINKS = [
+    "/train?corpus=hug&algorithm=unigram&step=2&piece=3&predict=true",
+    "/train?start_from=story-bpe&compare=true&b_start_from=story-bpe",
+    "/train?corpus=files&encoding=utf-8&raw=true&field=body",
+    "/train?compare=true&b_corpus=files&b_encoding=utf-8&b_raw=true&b_field=body",
+    "/train?story=unigram&figure_format=pdf&figure_theme=dark&animate=1-5",
+    "/train?corpus=files&counts=true&compare=true&b_corpus=files&b_counts=true",
+    "/train?check=minbpe",
+    '/tokenize?task=chat&messages=[["user","Hello"]]&generation_prompt=false&tools=[]',
+    '/tokenize?task=decode&ids=1,2&tokenizers=["upload"]&pattern=gpt2',
+    "/why?word=a+hug&pick=hug&position=2",
+    '/languages?source=upload&own_columns=["en"]&own_header=true&own_field=x&own_encoding=utf-8',
+    "/vocabulary?size_corpus=hug&size_algorithm=unigram",
+    "/vocabulary?part=fit&fit_view=survey&survey_corpus=text&survey_text=hugs&survey_field=x",
+    "/vocabulary?part=browse&textless=3",
+    "/vectors?lesson=check&other_pattern=gpt2",
+    "/effects?prompt_a=Once&prompt_b=Twice&heal=true",
+    "/effects?effect=split&before=Pure&parts=j|oy",
+    "/effects?effect=undertrained&copied=cat",
+    "/effects?effect=inputs&topic=digits&spelled=otter&numbers=12&text_a=a&text_b=b",
+    '/tour?using=["gpt2"]',
+]

@@ -1,19 +1,23 @@
-"""What release f194ca0 offered must keep working. Never edit the files that record it.
+"""What the docs and notebooks of release 6a1855c show must keep working, and nothing else need.
 
-The runs that it saved are in tests/training/saved, and test_saved_runs.py opens them. Its URL
-parameters are in links.py, and tests/pages/test_links.py opens those.
+6a1855c.json lists the names and flags that they show. The run files of both format versions are
+opened by tests/training/test_saved_runs.py.
 """
 
 import json
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 import tokenviz as tv
 from tests.compatibility import surface
+from tests.compatibility.links import LINKS
+from tests.pages.visitor import Visitor
+from tokenviz.pages.shared.state import parameters
 
 HERE = Path(__file__).parent
-RELEASED = json.loads((HERE / "f194ca0.json").read_bytes())
+RELEASED = json.loads((HERE / "6a1855c.json").read_bytes())
 
 
 def accepts_the_same_calls(old, new):
@@ -34,16 +38,24 @@ def test_the_signature_check_notices_a_break(new):
 
 @pytest.mark.parametrize("module", RELEASED["modules"])
 def test_documented_names_import_and_accept_the_same_calls(module):
-    for name, parameters in RELEASED["modules"][module].items():
+    for name, released in RELEASED["modules"][module].items():
         found = surface.look_up(module, name)
-        if parameters:
-            assert accepts_the_same_calls(parameters.split(), surface.parameters(found)), name
+        if released:
+            assert accepts_the_same_calls(released.split(), surface.parameters(found)), name
 
 
 def test_commands_keep_their_flags():
     today = surface.command_line()
     for name, flags in RELEASED["commands"].items():
         assert set(flags) <= set(today[name]), name
+
+
+@pytest.mark.parametrize("link", LINKS)
+def test_a_link_keeps_each_of_its_choices(link):
+    visitor = Visitor(link)
+    assert list(visitor.session.link_problems.children) == []
+    chosen = {one.name: one.text for one in parameters(visitor.state)}
+    assert dict(parse_qsl(urlsplit(link).query)).items() <= chosen.items()
 
 
 def test_an_exported_tokenizer_keeps_its_ids():

@@ -7,7 +7,6 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 import tokenizers
@@ -154,11 +153,6 @@ def test_a_saved_run_opens_whole(name, language):
 def test_an_ordinary_run_is_still_saved_as_version_1():
     document = json.loads(run_file.to_json(tv.train("hug pug", merges=2)))
     assert document["version"] == 1 and "start" not in document
-
-
-def test_a_version_2_file_from_this_release_opens():
-    run = tv.load_run(Path(__file__).with_name("continued_run.json"))
-    assert run.tokenizer.encode("Hugs PUN").labels == ["·hug", "s", "·pun"]
 
 
 def test_every_kind_of_rule_can_be_stored():

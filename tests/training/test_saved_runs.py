@@ -1,4 +1,4 @@
-"""Runs saved by format 1, which every release must open. Never write these files again."""
+"""Runs saved in formats 1 and 2, which every release must open. Never write these files again."""
 
 from pathlib import Path
 from typing import get_args
@@ -30,6 +30,11 @@ def test_a_saved_run_gives_the_ids_that_it_gave(name):
     run = tv.load_run(SAVED / f"{name}.json")
     for step, ids in zip((2, run.steps), IDS[name], strict=True):
         assert run.at(step).encode(TEXT).ids == list(map(int, ids.split()))
+
+
+def test_a_version_2_file_opens():
+    run = tv.load_run(SAVED / "version_2" / "continued.json")
+    assert run.tokenizer.encode("Hugs PUN").labels == ["·hug", "s", "·pun"]
 
 
 def test_the_files_hold_every_kind_of_event_and_a_mix():
