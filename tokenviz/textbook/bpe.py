@@ -15,15 +15,19 @@ def train(word_counts: dict[str, int], merges: int, tie_break: str = "lowest_id"
     while len(learned) < merges and (pairs := count_pairs(words)):
         most = max(pairs.values())
         tied = [pair for pair, count in pairs.items() if count == most]  # in the order first seen
-        best = {
-            "lowest_id": min(tied, key=lambda pair: [vocabulary.index(half) for half in pair]),
-            "first_seen": tied[0],
-            "greatest_pair": max(tied),
-        }[tie_break]
+        best = break_tie(tied, tie_break, vocabulary)
         words = {merge(word, best): count for word, count in words.items()}
         vocabulary.append(best[0] + best[1])
         learned.append(best)
     return learned
+
+
+def encode(word: str, merges: list[Pair]) -> Word:
+    """Repeat the merges in order: encode("bug", [("u", "g"), ("h", "ug")]) == ("b", "ug")"""
+    symbols = tuple(word)
+    for pair in merges:
+        symbols = merge(symbols, pair)
+    return symbols
 
 
 def count_pairs(words: dict[Word, int]) -> Counter[Pair]:
@@ -44,3 +48,12 @@ def merge(word: Word, pair: Pair) -> Word:
         else:
             merged.append(symbol)
     return tuple(merged)
+
+
+def break_tie(tied: list[Pair], rule: str, vocabulary: list[str]) -> Pair:
+    """Any of the tied pairs is a valid choice, and libraries choose differently."""
+    return {
+        "lowest_id": min(tied, key=lambda pair: [vocabulary.index(half) for half in pair]),
+        "first_seen": tied[0],
+        "greatest_pair": max(tied),
+    }[rule]

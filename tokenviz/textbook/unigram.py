@@ -8,15 +8,8 @@ from math import fsum, inf, log
 def train(
     word_counts: Mapping[str, int], vocab_size: int, seeds: Collection[str] | None = None
 ) -> list[tuple[str, float]]:
-    """Each removed piece with its loss, in order. Without `seeds`, every substring is a seed."""
-    counts: Counter[str] = Counter()
-    for word, count in word_counts.items():
-        for start in range(len(word)):
-            for end in range(start + 1, len(word) + 1):
-                if seeds is None or end - start == 1 or word[start:end] in seeds:
-                    counts[word[start:end]] += count
-    scores = {piece: log(count / counts.total()) for piece, count in counts.items()}
-
+    """Each removed piece with its loss, in order. The seeds that remain are the vocabulary."""
+    scores = seed_scores(word_counts, seeds)
     removed = []
     while len(scores) > vocab_size:
         # Characters stay, so that every word can still be spelled.
@@ -30,6 +23,32 @@ def train(
     return removed
 
 
+def encode(word: str, scores: Mapping[str, float]) -> tuple[str, ...]:
+    """Viterbi: encode("hug", {"h": -2, "u": -2, "g": -2, "ug": -3}) == ("h", "ug")"""
+    # best[end] is the most probable split of word[:end], with its log probability.
+    best: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+    for end in range(1, len(word) + 1):
+        splits = [
+            (score + scores.get(word[start:end], -inf), (*pieces, word[start:end]))
+            for start, (score, pieces) in enumerate(best)
+        ]
+        best.append(max(splits, key=lambda split: split[0]))
+    return best[-1][1]
+
+
+def seed_scores(
+    word_counts: Mapping[str, int], seeds: Collection[str] | None = None
+) -> dict[str, float]:
+    """Each seed's log probability. Without `seeds`, every substring is a seed."""
+    counts: Counter[str] = Counter()
+    for word, count in word_counts.items():
+        for start in range(len(word)):
+            for end in range(start + 1, len(word) + 1):
+                if seeds is None or end - start == 1 or word[start:end] in seeds:
+                    counts[word[start:end]] += count
+    return {piece: log(count / counts.total()) for piece, count in counts.items()}
+
+
 def loss_without(piece: str, word_counts: Mapping[str, int], scores: Mapping[str, float]) -> float:
     """How much log probability the corpus loses when its words must do without this piece."""
     others = {other: score for other, score in scores.items() if other != piece}
@@ -40,8 +59,5 @@ def loss_without(piece: str, word_counts: Mapping[str, int], scores: Mapping[str
 
 
 def best_score(word: str, scores: Mapping[str, float]) -> float:
-    """Viterbi: best[end] is the log probability of the best split of word[:end]."""
-    best = [0.0]
-    for end in range(1, len(word) + 1):
-        best.append(max(best[start] + scores.get(word[start:end], -inf) for start in range(end)))
-    return best[-1]
+    """The log probability of the word's most probable split."""
+    return sum(scores.get(piece, -inf) for piece in encode(word, scores))

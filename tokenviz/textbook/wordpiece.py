@@ -13,21 +13,38 @@ def train(
     counts: dict[str, int], merges: int, score: str = "likelihood", tie_break: str = "lowest_id"
 ) -> list[Pair]:
     """train({"to": 4, "ta": 1, "qi": 1}, 1, "ratio") == [("q", "##i")]"""
-    words = {(w[0], *("##" + c for c in w[1:])): count for w, count in counts.items()}
-    vocabulary = sorted(count_symbols(words), key=lambda symbol: (len(symbol), symbol))
+    words = spell(counts)
     learned: list[Pair] = []
     while len(learned) < merges and (scores := score_pairs(words, score)):
         top = max(scores.values())
         tied = [pair for pair in scores if scores[pair] == top]  # in the order first seen
-        best = {
-            "lowest_id": min(tied, key=lambda pair: [vocabulary.index(half) for half in pair]),
-            "first_seen": tied[0],
-            "greatest_pair": max(tied, key=lambda p: (p[0].lstrip("#"), p[1], p[0][0] != "#")),
-        }[tie_break]
+        best = break_tie(tied, tie_break, vocabulary_of(counts, learned))
         words = merge(words, best)
-        vocabulary.append(best[0] + best[1][2:])
         learned.append(best)
     return learned
+
+
+def encode(word: str, vocabulary: list[str]) -> tuple[str, ...]:
+    """Longest match first: encode("tot", ["t", "##o", "##t", "to"]) == ("to", "##t")"""
+    tokens: list[str] = []
+    while word:
+        mark = "##" if tokens else ""
+        ends = [end for end in range(1, len(word) + 1) if mark + word[:end] in vocabulary]
+        if not ends:
+            return ("[UNK]",)
+        tokens.append(mark + word[: max(ends)])
+        word = word[max(ends) :]
+    return tuple(tokens)
+
+
+def spell(counts: dict[str, int]) -> Words:
+    return {(word[0], *("##" + c for c in word[1:])): count for word, count in counts.items()}
+
+
+def vocabulary_of(counts: dict[str, int], merges: list[Pair]) -> list[str]:
+    """The single characters, and then one token for each merge."""
+    alphabet = sorted(count_symbols(spell(counts)), key=lambda symbol: (len(symbol), symbol))
+    return alphabet + [left + right[2:] for left, right in merges]
 
 
 def score_pairs(words: Words, score: str) -> dict[Pair, float | Fraction]:
@@ -69,3 +86,11 @@ def merge(words: Words, pair: Pair) -> Words:
                 symbols.append(symbol)
         merged[tuple(symbols)] = count
     return merged
+
+
+def break_tie(tied: list[Pair], rule: str, vocabulary: list[str]) -> Pair:
+    return {
+        "lowest_id": min(tied, key=lambda pair: [vocabulary.index(half) for half in pair]),
+        "first_seen": tied[0],
+        "greatest_pair": max(tied, key=lambda p: (p[0].lstrip("#"), p[1], p[0][0] != "#")),
+    }[rule]

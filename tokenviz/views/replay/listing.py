@@ -1,6 +1,6 @@
 """The textbook trainer's source, and which of its lines do the work of each step.
 
-Lines are found in the syntax tree, by the names that they assign, so they follow edits to the code.
+Lines are found by their place in the syntax tree, and never by a name, so the code can be edited.
 """
 
 import ast
@@ -16,6 +16,7 @@ from tokenviz.training.events import Event, Finalize, Merge, PhaseChange, Prune,
 from tokenviz.views.names import marked
 from tokenviz.views.replay.sentences import score_name
 
+_KINDS = ("start", "merge", "tie", "transition", "em", "prune", "trim")
 _KNOWN_OPTIONS = {
     # The textbook code has these too, or they only decide which words it is given.
     *("algorithm", "vocab_size", "merges", "tie_break", "score", "seed_pieces"),
@@ -50,59 +51,74 @@ def kind_of_step(event: Event | None) -> str:
 
 
 def textbook_code(run: Run) -> dict[str, Any]:
+    """An algorithm that has no file in `textbook/` gets an empty listing, which says so."""
     name = f"{run.algorithm.name}.py"
-    source = files("tokenviz").joinpath("textbook", name).read_text(encoding="utf-8")
-    functions = {
-        node.name: node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)
-    }
-    train = functions["train"]
-    loop = next(node for node in train.body if isinstance(node, ast.While))
-    setup = train.body[bool(ast.get_docstring(train)) : train.body.index(loop)]
-    marks = _merging(run, loop, functions) if run.algorithm.grows else _pruning(run, loop)
-    marks["start"] = Marks(_lines(setup), {})
+    file = files("tokenviz").joinpath("textbook", name)
+    if not file.is_file():
+        return listing_of("", run) | {"file": "", "note": "This algorithm has no textbook trainer."}
+    listing = listing_of(file.read_text(encoding="utf-8"), run)
+    return listing | {"file": f"textbook/{name}", "note": _comparison(run)}
+
+
+def listing_of(source: str, run: Run) -> dict[str, Any]:
+    """The lines and their marks. The trainer is the first function that has a `while` loop."""
+    tree = ast.parse(source)
+    marks = dict.fromkeys(_KINDS, Marks([], {}, "No line matches this step."))
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        if loop := next((node for node in function.body if isinstance(node, ast.While)), None):
+            setup = function.body[bool(ast.get_docstring(function)) : function.body.index(loop)]
+            marks["start"] = Marks(_lines(setup), {})
+            marks |= _pruning(run, loop) if _prunes(run) else _merging(run, loop, tree)
+            break
     return {
-        "file": f"textbook/{name}",
         "lines": source.splitlines(),
         "marks": {kind: mark._asdict() for kind, mark in marks.items()},
-        "note": _comparison(run),
     }
 
 
-def _merging(run: Run, loop: ast.While, functions: dict[str, ast.FunctionDef]) -> dict[str, Marks]:
-    best = _assignment(loop, "best")
-    rules = next(node for node in ast.walk(best) if isinstance(node, ast.Dict))
-    ours = next(key for key in rules.keys if key and _mentions(key, run.options.tie_break))
-    other_rules = _lines(key for key in rules.keys if key and key is not ours)
-    lines = [line for line in _lines([loop]) if line not in other_rules]
+def _prunes(run: Run) -> bool:
+    return run.algorithm.uses("prune")
+
+
+def _merging(run: Run, loop: ast.While, tree: ast.Module) -> dict[str, Marks]:
+    """The loop begins by assigning the top score, the pairs that have it, and the winner."""
+    lines = _lines([loop])
     if run.algorithm.uses("score"):
-        lines += _score_lines(functions["score_pairs"], run.options.score)
-    values = {
-        _assignment(loop, "most", "top").lineno: "{0}" if score_name(run) == "frequency" else "{3}",
-        best.lineno: "{1:token} + {2:token}",
-    }
-    tied = _assignment(loop, "tied").lineno
-    without_rule = [line for line in lines if line != ours.lineno]
+        lines += _score_lines(tree, run.options.score)
+    top = "{0}" if score_name(run) == "frequency" else "{3}"
+
+    def values(tied: str) -> dict[int, str]:
+        assigned = (node.lineno for node in _assignments(loop))
+        return dict(zip(assigned, (top, tied, "{1:token} + {2:token}"), strict=False))
+
+    rules = (key for node in ast.walk(tree) if isinstance(node, ast.Dict) for key in node.keys)
+    tie_rule = _lines(key for key in rules if key and _mentions(key, run.options.tie_break))
     return {
-        "merge": Marks(without_rule, {**values, tied: "one pair"}),
-        "tie": Marks(lines, {**values, tied: "several pairs"}),
+        "merge": Marks(lines, values("one pair")),
+        "tie": Marks(lines + tie_rule, values("several pairs")),
         "transition": Marks([], {}, "No line matches this step: the code has no transition."),
     }
 
 
-def _score_lines(function: ast.FunctionDef, score: str) -> list[int]:
+def _score_lines(tree: ast.Module, score: str) -> list[int]:
     """The `if` that computes this score. The last statement computes the score that has no `if`."""
-    branches = (node for node in function.body if isinstance(node, ast.If))
-    branch = next((node for node in branches if _mentions(node.test, score)), None)
-    return _lines([branch or function.body[-1]])
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        branches = [node for node in function.body if isinstance(node, ast.If)]
+        if any(_mentions(branch.test, "frequency") for branch in branches):
+            ours = [branch for branch in branches if _mentions(branch.test, score)]
+            return _lines(ours or function.body[-1:])
+    return []
 
 
 def _pruning(run: Run, loop: ast.While) -> dict[str, Marks]:
+    """The loop assigns the losses, then assigns the piece to remove, and then deletes it."""
+    assignments = _assignments(loop)
     if run.options.prune == "exact":
         work = [node for node in loop.body if not isinstance(node, ast.If)]
-        values = {_assignment(loop, "piece").lineno: "{1:token}, loss {2}"}
+        values = {node.lineno: "{1:token}, loss {2}" for node in assignments[1:2]}
         return {"prune": Marks([loop.lineno, *_lines(work)], values)}
-    removal = next(node for node in loop.body if isinstance(node, ast.Delete))
-    nearest = _lines([_assignment(loop, "losses"), removal])
+    removal = [node for node in loop.body if isinstance(node, ast.Delete)]
+    nearest = _lines([*assignments[:1], *removal])
     return {
         "prune": Marks(nearest, {}, "The marked lines are the closest match to this step."),
         "em": Marks([], {}, "No line matches this step: the code has no EM pass."),
@@ -132,7 +148,7 @@ def _differences(run: Run) -> Iterator[str]:
         yield "counts pairs only in the worst-off language"
     if run.transition is not None:
         yield "lets later merges cross spaces"
-    if not run.algorithm.grows:
+    if _prunes(run):
         if options.seed_pieces is None and not _seeds_every_substring(run):
             yield "starts from only some of the substrings"
         if options.prune != "exact":
@@ -154,10 +170,8 @@ def _seeds_every_substring(run: Run) -> bool:
     )
 
 
-def _assignment(loop: ast.While, *names: str) -> ast.Assign:
-    """The loop's statement that assigns to one of these names."""
-    assignments = (node for node in loop.body if isinstance(node, ast.Assign))
-    return next(node for node in assignments if ast.unparse(node.targets[0]) in names)
+def _assignments(loop: ast.While) -> list[ast.Assign]:
+    return [node for node in loop.body if isinstance(node, ast.Assign)]
 
 
 def _mentions(node: ast.AST, text: str) -> bool:
