@@ -9,6 +9,7 @@ import pytest
 from tokenviz.core.errors import InputError
 from tokenviz.corpora import udhr
 from tokenviz.corpora.udhr import catalogue as udhr_catalogue
+from tokenviz.corpora.udhr import collection
 
 
 def is_sound(texts):
@@ -24,8 +25,10 @@ def is_sound(texts):
 
 
 def test_the_list_of_unsound_translations_is_current():
-    keys = [entry["f"] for entry in udhr._finished_entries()]
-    assert {key for key in keys if not is_sound(udhr._read_articles(key))} == udhr_catalogue.UNSOUND
+    keys = [entry["f"] for entry in collection._finished_entries()]
+    assert {
+        key for key in keys if not is_sound(collection._read_articles(key))
+    } == udhr_catalogue.UNSOUND
 
 
 def test_the_catalogue():

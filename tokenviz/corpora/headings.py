@@ -7,7 +7,7 @@ from functools import cache
 
 from tokenviz.core.errors import UnavailableError
 from tokenviz.corpora import udhr
-from tokenviz.files.tables import MOST_TITLE_ROWS, Row, Table, excerpt
+from tokenviz.files.tables import MOST_TITLE_ROWS, CellRow, CellTable, excerpt
 
 # The two-letter language codes of ISO 639-1, and the older "iw" and "in" that Android still uses.
 _CODES = """
@@ -60,7 +60,7 @@ def is_known_heading(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in patterns) or names_a_language(cell)
 
 
-def reads_as_header(row: Row) -> bool:
+def reads_as_header(row: CellRow) -> bool:
     """Whether the cells could be the names of columns: short, and not sentences or numbers."""
     return not any(map(_reads_as_data, row.cells))
 
@@ -71,7 +71,7 @@ def _reads_as_data(cell: str) -> bool:
     return len(cell) > 50 or len(cell.split()) > 4 or is_sentence or bool(is_number)
 
 
-def skip_titles(table: Table) -> tuple[list[Row], list[Row]]:
+def skip_titles(table: CellTable) -> tuple[list[CellRow], list[CellRow]]:
     """Split the rows into the table itself, and the titles above it and footnotes below it."""
     widths = Counter(row.filled for row in table.rows if row.filled > 1)
     if not widths:
@@ -98,11 +98,11 @@ def skip_titles(table: Table) -> tuple[list[Row], list[Row]]:
     return list(table.rows[start:end]), [*table.rows[:start], *table.rows[end:]]
 
 
-def _is_certain_header(row: Row) -> bool:
+def _is_certain_header(row: CellRow) -> bool:
     return row.filled > 1 and reads_as_header(row) and any(map(is_known_heading, row.cells))
 
 
-def skipped_row_notes(rows: Sequence[Row]) -> list[str]:
+def skipped_row_notes(rows: Sequence[CellRow]) -> list[str]:
     return [
         f"Skipped row {row.number:,}, {excerpt(' '.join(filter(None, row.cells)))}, because it "
         "looks like a title or a footnote."

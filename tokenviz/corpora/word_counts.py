@@ -15,8 +15,8 @@ from tokenviz.files.tables import (
     MOST_TITLE_ROWS,
     SEPARATORS,
     SPACES,
-    Row,
-    Table,
+    CellRow,
+    CellTable,
     excerpt,
     read_tables,
 )
@@ -82,13 +82,13 @@ def _read_file(file: InputFile) -> dict[str, int]:
     return counts
 
 
-def _holds_counts(table: Table) -> bool:
+def _holds_counts(table: CellTable) -> bool:
     with suppress(InputError):
         return len(_read_counts(table, [])) > 1
     return False
 
 
-def _read_counts(table: Table, notes: list[str]) -> dict[str, int]:
+def _read_counts(table: CellTable, notes: list[str]) -> dict[str, int]:
     header, rows = _header_and_body(table)
     word_column, count_column = _find_columns(table, header, rows)
     width = max(word_column + 1, count_column + 1, len(header))
@@ -127,7 +127,7 @@ def _read_counts(table: Table, notes: list[str]) -> dict[str, int]:
     return counts
 
 
-def _header_and_body(table: Table) -> tuple[tuple[str, ...], list[Row]]:
+def _header_and_body(table: CellTable) -> tuple[tuple[str, ...], list[CellRow]]:
     """The headings, if any, and the rows of counts, without titles, comments or footnotes."""
     rows = [row for row in table.rows if _has_count(row) or not row.cells[0].startswith("# ")]
     start = _find_body(rows, table)
@@ -141,7 +141,7 @@ def _header_and_body(table: Table) -> tuple[tuple[str, ...], list[Row]]:
     return header, body
 
 
-def _find_body(rows: Sequence[Row], table: Table) -> int:
+def _find_body(rows: Sequence[CellRow], table: CellTable) -> int:
     """Where the counts start, or the number of rows if they don't."""
     top = rows[:MOST_TITLE_ROWS]
     for index, row in enumerate(top):
@@ -156,12 +156,12 @@ def _find_body(rows: Sequence[Row], table: Table) -> int:
     return start
 
 
-def _headings(row: Row) -> int:
+def _headings(row: CellRow) -> int:
     """How many of the two headings, for words and for counts, the row has."""
     return sum(any(map(kind.fullmatch, row.cells)) for kind in (_WORD_HEADING, COUNT_HEADING))
 
 
-def _is_title_or_header(row: Row, table: Table) -> bool:
+def _is_title_or_header(row: CellRow, table: CellTable) -> bool:
     if _headings(row) or row.cells[-1].endswith(":"):
         return True
     if table.separator == SPACES:
@@ -169,19 +169,21 @@ def _is_title_or_header(row: Row, table: Table) -> bool:
     return row.filled == 1 and " " in row.cells[-1] and not row.cells[-1][-1].isdigit()
 
 
-def _starts_body(row: Row, table: Table) -> bool:
+def _starts_body(row: CellRow, table: CellTable) -> bool:
     if table.separator == SPACES and row.filled > 2:
         return sum(_count(cell) is None for cell in row.cells) < 2
     return row.filled > 1 and any(re.match(r"[-+−]?\.?\d", cell) for cell in row.cells)
 
 
-def _is_footnote(row: Row, table: Table) -> bool:
+def _is_footnote(row: CellRow, table: CellTable) -> bool:
     if table.separator == SPACES:
         return row.after_gap and row.filled > 2 and not _starts_body(row, table)
     return row.after_gap and row.filled == 1 and " " in row.cells[-1]
 
 
-def _find_columns(table: Table, header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int]:
+def _find_columns(
+    table: CellTable, header: Sequence[str], rows: Sequence[CellRow]
+) -> tuple[int, int]:
     """The column of words and the column of counts, by their headings or else their contents."""
     words = [index for index, cell in enumerate(header) if _WORD_HEADING.fullmatch(cell)]
     counts = [index for index, cell in enumerate(header) if COUNT_HEADING.fullmatch(cell)]
@@ -205,12 +207,12 @@ def _find_columns(table: Table, header: Sequence[str], rows: Sequence[Row]) -> t
     return (second, first) if numbers[0] > numbers[1] or counts == [first] else (first, second)
 
 
-def _numbers_the_rows(column: int, rows: Sequence[Row]) -> bool:
+def _numbers_the_rows(column: int, rows: Sequence[CellRow]) -> bool:
     numbers = [_count(row.cell(column)) for row in rows]
     return numbers in (list(range(len(rows))), list(range(1, len(rows) + 1)))
 
 
-def _refuse_doubtful_decimals(table: Table, rows: Sequence[Row], column: int) -> None:
+def _refuse_doubtful_decimals(table: CellTable, rows: Sequence[CellRow], column: int) -> None:
     """If other counts are plain, such as 12, then 1.234 means 1,234. Otherwise it is ambiguous."""
     marks = ".," if table.separator == ";" else "."
     doubtful = [
@@ -225,7 +227,7 @@ def _refuse_doubtful_decimals(table: Table, rows: Sequence[Row], column: int) ->
         )
 
 
-def _has_count(row: Row) -> bool:
+def _has_count(row: CellRow) -> bool:
     return any(_count(cell) is not None for cell in row.cells)
 
 

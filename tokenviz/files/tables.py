@@ -30,7 +30,7 @@ _GROUPED_COUNT_LINE = re.compile(r"[^\s,]+ +\d{1,3}(,\d{3})+ *|\s*\d{1,3}(,\d{3}
 
 
 @dataclass(frozen=True)
-class Row:
+class CellRow:
     number: int  # The row number that an editor or a spreadsheet shows.
     cells: tuple[str, ...]  # Trimmed; the last is never empty.
     after_gap: bool  # Whether an empty row comes just before.
@@ -44,16 +44,16 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     name: str
-    rows: tuple[Row, ...]  # Without the empty ones.
+    rows: tuple[CellRow, ...]  # Without the empty ones.
     separator: str = ""  # Empty for a workbook's sheet.
     sheet: str = ""
 
-    def fault(self, row: Row, problem: str) -> InputError:
+    def fault(self, row: CellRow, problem: str) -> InputError:
         return InputError(f"Row {row.number:,} of {self.name!r} {problem}.")
 
-    def check_width(self, header: Row, rows: Iterable[Row]) -> None:
+    def check_width(self, header: CellRow, rows: Iterable[CellRow]) -> None:
         for row in rows:
             if len(row.cells) > len(header.cells):
                 advice = "Name every column"
@@ -62,27 +62,29 @@ class Table:
                 raise self.fault(row, f"has more cells than the header. {advice}")
 
 
-def read_tables(file: InputFile, separators: Sequence[str] = SEPARATORS) -> list[Table]:
+def read_tables(file: InputFile, separators: Sequence[str] = SEPARATORS) -> list[CellTable]:
     """The table in a text file, or each sheet of a workbook that has rows, longest first."""
     name = file.name
     kind = binary_kind(file.data())
     if kind and kind[0] == WORKBOOK:
         sheets = read_sheets(file).items()
-        tables = [Table(name, _rows(enumerate(cells, 1)), sheet=title) for title, cells in sheets]
+        tables = [
+            CellTable(name, _rows(enumerate(cells, 1)), sheet=title) for title, cells in sheets
+        ]
     else:
         text = file.text()
         if declared := _DECLARED_SEPARATOR.match(text):  # Excel's own hint.
             separator, text = declared[1], "\n" + text[declared.end() :]
         else:
             separator = _find_separator(text, separators)
-        tables = [Table(name, _rows(_split(text, separator, name)), separator)]
+        tables = [CellTable(name, _rows(_split(text, separator, name)), separator)]
     tables = [table for table in tables if table.rows]
     if not tables:
         raise InputError(f"{name!r} is empty.")
     return sorted(tables, key=lambda table: -sum(row.filled > 1 for row in table.rows))
 
 
-def read_table(file: InputFile) -> Table:
+def read_table(file: InputFile) -> CellTable:
     """The file's only table, or its longest sheet."""
     table, *other_sheets = read_tables(file)
     if other_sheets:
@@ -100,7 +102,7 @@ def quoted_list(names: Iterable[str], most: int = 8) -> str:
     return str(listed(map(excerpt, names), most))
 
 
-def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> tuple[Row, ...]:
+def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> tuple[CellRow, ...]:
     rows = []
     after_gap = False
     for number, record in records:
@@ -109,7 +111,7 @@ def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> tuple[Row, ...]:
             cells.pop()
         TABLE_COLUMNS.check(len(cells))
         if cells and not _MARKDOWN_RULE.fullmatch("|".join(cells)):
-            rows.append(Row(number, tuple(cells), after_gap))
+            rows.append(CellRow(number, tuple(cells), after_gap))
         after_gap = not cells
     return tuple(rows)
 

@@ -15,12 +15,12 @@ from tokenviz.corpora.headings import (
 from tokenviz.corpora.word_counts import COUNT_HEADING
 from tokenviz.files.input_file import InputFile
 from tokenviz.files.readers.records import Records
-from tokenviz.files.tables import MOST_TITLE_ROWS, Row, Table, quoted_list, read_tables
+from tokenviz.files.tables import MOST_TITLE_ROWS, CellRow, CellTable, quoted_list, read_tables
 
 _NO_SEPARATOR = "\x1f"  # A control character that no text contains.
 
 
-def table_records(table: Table, file: InputFile, wanted: Sequence[str]) -> Records:
+def table_records(table: CellTable, file: InputFile, wanted: Sequence[str]) -> Records:
     rows, skipped = skip_titles(table)
     if _has_one_column(table, wanted):
         if any(len(row.cells) > 1 for row in table.rows) and not table.sheet:
@@ -46,7 +46,7 @@ def table_records(table: Table, file: InputFile, wanted: Sequence[str]) -> Recor
     return Records(dict(zip(names, row.cells, strict=False)) for row in rows)
 
 
-def _lone_heading(table: Table, wanted: Sequence[str]) -> int | None:
+def _lone_heading(table: CellTable, wanted: Sequence[str]) -> int | None:
     """The index of a row that holds only a heading such as "text", below any titles."""
     for index, row in enumerate(table.rows[:MOST_TITLE_ROWS]):
         if len(row.cells) == 1 and (row.cells[0] in wanted or TEXT_HEADING.fullmatch(row.cells[0])):
@@ -56,7 +56,7 @@ def _lone_heading(table: Table, wanted: Sequence[str]) -> int | None:
     return None
 
 
-def _has_one_column(table: Table, wanted: Sequence[str]) -> bool:
+def _has_one_column(table: CellTable, wanted: Sequence[str]) -> bool:
     first = table.rows[0]
     widths = Counter(len(row.cells) for row in table.rows)
     if len(widths) == 1:
@@ -70,7 +70,7 @@ def _has_one_column(table: Table, wanted: Sequence[str]) -> bool:
     return 1 in widths and not has_header and max(widths.values()) < 0.8 * len(table.rows)
 
 
-def _is_header(rows: Sequence[Row], wanted: Sequence[str]) -> bool:
+def _is_header(rows: Sequence[CellRow], wanted: Sequence[str]) -> bool:
     first = rows[0]
     if any(cell in wanted for cell in first.cells):
         return True

@@ -8,12 +8,12 @@ from tokenviz.corpora import headings
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.parallel.columns import choose_columns
 from tokenviz.corpora.parallel.text import ParallelText
-from tokenviz.files.tables import Row, Table, excerpt, quoted_list
+from tokenviz.files.tables import CellRow, CellTable, excerpt, quoted_list
 
 _LONGEST_CELL = 131_072  # A longer "passage" usually means that a quotation mark is missing.
 
 
-def read_columns(table: Table, wanted: Sequence[str], header: bool | None) -> ParallelText:
+def read_columns(table: CellTable, wanted: Sequence[str], header: bool | None) -> ParallelText:
     """If `header` is None, the first row's contents decide whether it is a header."""
     rows, skipped = headings.skip_titles(table)
     if all(row.filled < 2 for row in rows):
@@ -49,7 +49,7 @@ def read_columns(table: Table, wanted: Sequence[str], header: bool | None) -> Pa
     return ParallelText(texts, tuple(notes), tuple(cells), header)
 
 
-def _guess_header(table: Table, rows: Sequence[Row], notes: list[str]) -> bool:
+def _guess_header(table: CellTable, rows: Sequence[CellRow], notes: list[str]) -> bool:
     first = rows[0]
     shown = f"row {first.number:,}, {quoted_list(filter(None, first.cells), 3)},"
     known = sum(map(headings.is_known_heading, first.cells))
@@ -69,7 +69,7 @@ def _guess_header(table: Table, rows: Sequence[Row], notes: list[str]) -> bool:
     return False
 
 
-def _check_equal_widths(table: Table, rows: Sequence[Row]) -> None:
+def _check_equal_widths(table: CellTable, rows: Sequence[CellRow]) -> None:
     """With no header, an extra cell is the only sign that a text was cut at a comma."""
     if table.separator not in ("", "\t"):
         for row in rows:
@@ -81,7 +81,7 @@ def _check_equal_widths(table: Table, rows: Sequence[Row]) -> None:
                 )
 
 
-def _check_titles(table: Table, header: Row, columns: Sequence[int]) -> None:
+def _check_titles(table: CellTable, header: CellRow, columns: Sequence[int]) -> None:
     for column in columns:
         title = header.cells[column]
         if not title:
@@ -90,7 +90,9 @@ def _check_titles(table: Table, header: Row, columns: Sequence[int]) -> None:
             raise table.fault(header, f"names two columns {excerpt(title)}. Rename one of them")
 
 
-def _check_cells(table: Table, rows: Sequence[Row], cells: Mapping[str, Sequence[str]]) -> None:
+def _check_cells(
+    table: CellTable, rows: Sequence[CellRow], cells: Mapping[str, Sequence[str]]
+) -> None:
     for index, row in enumerate(rows):
         for language, own in cells.items():
             if not own[index]:

@@ -14,9 +14,9 @@ from tokenviz.files.readers import bilingual, pdf, prose, records, subtitles
 from tokenviz.files.readers.bilingual import Bilingual
 from tokenviz.files.readers.records import Records
 from tokenviz.files.readers.subtitles import Subtitles
-from tokenviz.files.tables import Table, read_table
+from tokenviz.files.tables import CellTable, read_table
 
-Contents = str | Records | Table | Subtitles | Bilingual
+Contents = str | Records | CellTable | Subtitles | Bilingual
 
 
 @dataclass(frozen=True)
