@@ -17,7 +17,7 @@ SIZES = {"bpe": 270, "unigram": 280, "wordpiece": 40}
 
 
 def test_the_table_and_the_type_list_the_same_names():
-    assert tuple(ALGORITHMS) == get_args(options.Algorithm) == tuple(SIZES)
+    assert tuple(ALGORITHMS) == get_args(options.AlgorithmName) == tuple(SIZES)
 
 
 @pytest.mark.parametrize("name", ["BPE", "word", None, ["bpe"]])

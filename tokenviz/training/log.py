@@ -47,7 +47,7 @@ class Language:
     held_out: str = ""  # text that training never saw, with the same content in every language
 
 
-class Change(NamedTuple):
+class VocabularyChange(NamedTuple):
     """The pieces that one step added and removed, as indexes in `pieces`."""
 
     added: tuple[int, ...]
@@ -76,13 +76,13 @@ class EventLog:
         """Every piece that ever existed. For BPE and WordPiece, a piece's index here is its id."""
         return self._replayed[0]
 
-    def change_at(self, step: int) -> Change:
+    def change_at(self, step: int) -> VocabularyChange:
         """The pieces that a step added and removed. Step 0 adds the starting vocabulary."""
         existed = self._replayed[1]
         if step == 0:
-            return Change(tuple(range(existed[0])), ())
+            return VocabularyChange(tuple(range(existed[0])), ())
         added = range(existed[step - 1], existed[step])
-        return Change(tuple(added), self.events[step - 1].removed_pieces())
+        return VocabularyChange(tuple(added), self.events[step - 1].removed_pieces())
 
     @cached_property
     def _replayed(self) -> tuple[tuple[Piece, ...], list[int]]:

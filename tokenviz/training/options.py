@@ -17,11 +17,11 @@ from tokenviz.training.continued import start as continued
 from tokenviz.training.settings import Base, EmRule, Keywords, Options, PruneRule, Score, TieBreak
 
 __all__ = [
-    "Algorithm", "Base", "EmRule", "Keywords", "Options", "PruneRule", "Score", "TieBreak",
+    "AlgorithmName", "Base", "EmRule", "Keywords", "Options", "PruneRule", "Score", "TieBreak",
     "default_options", "resolve",
 ]  # fmt: skip
 
-Algorithm = Literal["bpe", "unigram", "wordpiece"]  # the keys of ALGORITHMS, as a type
+AlgorithmName = Literal["bpe", "unigram", "wordpiece"]  # the keys of ALGORITHMS, as a type
 DEFAULT_VOCAB_SIZE = 1000
 
 _CHOICES: dict[str, Collection[str]] = {

@@ -21,7 +21,7 @@ from tokenviz.pages.shared.saved_run import sample_in
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.state import Given
 from tokenviz.training.continued.start import DEFAULT_MERGES, checked_start
-from tokenviz.training.options import Algorithm, Options, resolve
+from tokenviz.training.options import AlgorithmName, Options, resolve
 
 STORY = "fable"
 MOST_LANGUAGES = 16
@@ -47,7 +47,7 @@ class Recipe:
     """The choices behind one training. Those that its corpus doesn't use keep their defaults."""
 
     corpus: CorpusKey = STORY
-    algorithm: Algorithm = "bpe"
+    algorithm: AlgorithmName = "bpe"
     start_from: Annotated[str, Meta(max_length=200)] = ""  # a real tokenizer to continue
     options: dict[str, Any] = field(default_factory=dict)  # changes to what suits the corpus
     pasted: str = ""

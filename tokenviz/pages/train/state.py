@@ -14,7 +14,7 @@ from tokenviz.pages.shared.sources import MIXES
 from tokenviz.pages.shared.state import CHANGED_IN_BROWSER, Given, nested
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
-from tokenviz.training.options import Algorithm
+from tokenviz.training.options import AlgorithmName
 
 SECOND = "b_"  # the prefix of the second run's URL parameters and uploads
 
@@ -29,7 +29,7 @@ class SecondRecipe(Recipe):
 
     # These depend on the first run, so they have no default and are always in the URL.
     corpus: CorpusKey = field()
-    algorithm: Algorithm = field()
+    algorithm: AlgorithmName = field()
     alpha: Alpha = field()
 
 

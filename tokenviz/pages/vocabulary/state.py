@@ -14,7 +14,7 @@ from tokenviz.pages.shared.recipe import Recipe
 from tokenviz.pages.shared.sources import MIXES
 from tokenviz.pages.shared.state import Given, nested
 from tokenviz.pages.shared.tokenizers import STORIES, TRAINED, Selection
-from tokenviz.training.options import Algorithm
+from tokenviz.training.options import AlgorithmName
 from tokenviz.views.vocabulary.size import WIDTH
 
 WIDEST = 65_536
@@ -35,7 +35,7 @@ class State:
 
     # Size shows Train's training, unless these choose another one to view.
     size_corpus: _BUILT_IN | None = None
-    size_algorithm: Algorithm | None = None
+    size_algorithm: AlgorithmName | None = None
     entries: Annotated[int, Meta(ge=1, le=10**9)] | None = None  # None means the run's own size
     width: Annotated[int, Meta(ge=1, le=WIDEST)] = WIDTH
     references: tuple[_CATALOGUE, ...] | None = None  # on Size, `resolve` always fills this in

@@ -6,7 +6,7 @@ from html import escape
 from itertools import pairwise
 from typing import Any
 
-from tokenviz.views.chart_still.canvas import INK, Canvas, Point
+from tokenviz.views.chart_still.plot_area import INK, PlotArea, Point
 from tokenviz.views.chart_still.spec import Spec, get, is_number, kind_of, lines_of, nth, values_of
 from tokenviz.views.palette import MUTED, SERIES
 
@@ -14,22 +14,22 @@ _DARK_INK = "#1c2024"
 _BLUES = ((0, "#f7fbff"), (1, "#08306b"))
 
 
-def marks(canvas: Canvas, traces: Sequence[Spec], layout: Spec) -> Iterator[str]:
+def marks(area: PlotArea, traces: Sequence[Spec], layout: Spec) -> Iterator[str]:
     bars = [number for number, trace in enumerate(traces) if kind_of(trace) == "bar"]
     for number, trace in enumerate(traces):
         if number in bars:
             is_overlaid = layout.get("barmode") == "overlay"
             lane, lanes = (0, 1) if is_overlaid else (bars.index(number), len(bars))
-            yield from _bars(canvas, trace, number, lane, lanes)
+            yield from _bars(area, trace, number, lane, lanes)
         elif kind_of(trace) == "scatter":
-            yield from _line(canvas, trace, number)
+            yield from _line(area, trace, number)
         else:
-            yield from _cells(canvas, trace)
-    yield from _remarks(canvas, layout)
-    if canvas.width is None:  # a picture in a file can't be pointed at
+            yield from _cells(area, trace)
+    yield from _remarks(area, layout)
+    if area.width is None:  # a picture in a file can't be pointed at
         has_cells = any(kind_of(trace) == "heatmap" for trace in traces)
         for trace in traces:
-            yield from _targets(canvas, trace, has_cells)
+            yield from _targets(area, trace, has_cells)
 
 
 def colour_of(trace: Spec, number: int, index: int = 0) -> str:
@@ -43,12 +43,12 @@ def points_of(trace: Spec) -> Iterator[tuple[int, Any, Any]]:
     return ((index, x, y) for index, (x, y) in enumerate(pairs))
 
 
-def _bars(canvas: Canvas, trace: Spec, number: int, lane: int, lanes: int) -> Iterator[str]:
+def _bars(area: PlotArea, trace: Spec, number: int, lane: int, lanes: int) -> Iterator[str]:
     is_flat = trace.get("orientation") == "h"
     error = trace.get("error_x" if is_flat else "error_y", {})
 
     def at(position: float, length: float) -> Point:
-        return canvas.at(length, position) if is_flat else canvas.at(position, length)
+        return area.at(length, position) if is_flat else area.at(position, length)
 
     for index, x, y in points_of(trace):
         position, length = (y, x) if is_flat else (x, y)
@@ -57,34 +57,34 @@ def _bars(canvas: Canvas, trace: Spec, number: int, lane: int, lanes: int) -> It
         side = position - 0.4 + 0.8 * lane / lanes
         middle, above = side + 0.4 / lanes, nth(error, "array", index) or 0
         corners = at(side, 0), at(side + 0.8 / lanes, length)
-        yield canvas.box(*corners, colour_of(trace, number, index))
+        yield area.box(*corners, colour_of(trace, number, index))
         if above:
             below = nth(error, "arrayminus", index)
             start = length - (above if below is None else below)
-            yield canvas.line([at(middle, start), at(middle, length + above)], MUTED, 1.5)
+            yield area.line([at(middle, start), at(middle, length + above)], MUTED, 1.5)
         anchor, shift = ("start", (5, 0)) if is_flat else ("middle", (0, -9))
         tip = at(middle, length + above)
-        yield canvas.text(tip, nth(trace, "text", index), anchor, shift=shift)
+        yield area.text(tip, nth(trace, "text", index), anchor, shift=shift)
 
 
-def _line(canvas: Canvas, trace: Spec, number: int) -> Iterator[str]:
+def _line(area: PlotArea, trace: Spec, number: int) -> Iterator[str]:
     mode = trace.get("mode", "lines")
     runs: list[list[Point]] = [[]]
     for index, x, y in points_of(trace):
         if not (is_number(x) and is_number(y)):
             runs.append([])
             continue
-        point = canvas.at(x, y)
+        point = area.at(x, y)
         runs[-1].append(point)
         if "markers" in mode:
-            yield canvas.dot(point, colour_of(trace, number, index))
+            yield area.dot(point, colour_of(trace, number, index))
         if "text" in mode:
             anchor, shift = _beside(nth(trace, "textposition", index) or "")
             ink = nth(trace, "textfont.color", index) or INK
-            yield canvas.text(point, nth(trace, "text", index), anchor, ink, shift=shift)
+            yield area.text(point, nth(trace, "text", index), anchor, ink, shift=shift)
     if "lines" in mode:
         for run in runs:
-            yield canvas.line(run, colour_of(trace, number), 2, get(trace, "line.dash"))
+            yield area.line(run, colour_of(trace, number), 2, get(trace, "line.dash"))
 
 
 def _beside(position: str) -> tuple[str, tuple[float, float]]:
@@ -94,7 +94,7 @@ def _beside(position: str) -> tuple[str, tuple[float, float]]:
     return anchor, (across, {"top": -12, "bottom": 12}.get(vertical, 0))
 
 
-def _cells(canvas: Canvas, trace: Spec) -> Iterator[str]:
+def _cells(area: PlotArea, trace: Spec) -> Iterator[str]:
     known = [value for row in trace["z"] for value in row if is_number(value)] or [0]
     low, high = trace.get("zmin", min(known)), trace.get("zmax", max(known))
     for row, y in enumerate(values_of(trace, "y")):
@@ -104,10 +104,10 @@ def _cells(canvas: Canvas, trace: Spec) -> Iterator[str]:
             share = min(max((value - low) / (high - low or 1), 0), 1)
             channels = blended(trace.get("colorscale") or _BLUES, share)
             fill = "#" + bytes(channels).hex()
-            yield canvas.box(canvas.at(x - 0.49, y - 0.46), canvas.at(x + 0.49, y + 0.46), fill)
+            yield area.box(area.at(x - 0.49, y - 0.46), area.at(x + 0.49, y + 0.46), fill)
             if trace.get("texttemplate") and trace.get("text") is not None:
                 ink = "#fff" if sum(channels) < 380 else _DARK_INK
-                yield canvas.text(canvas.at(x, y), trace["text"][row][column], ink=ink)
+                yield area.text(area.at(x, y), trace["text"][row][column], ink=ink)
 
 
 def blended(scale: Sequence[Sequence[Any]], share: float) -> list[int]:
@@ -125,27 +125,27 @@ def _channels(colour: str) -> list[float]:
     return list(bytes.fromhex(digits[:6]))
 
 
-def _remarks(canvas: Canvas, layout: Spec) -> Iterator[str]:
+def _remarks(area: PlotArea, layout: Spec) -> Iterator[str]:
     for shape in layout.get("shapes", ()):
         references = shape.get("xref"), shape.get("yref")
-        start, end = (canvas.at(shape[f"x{n}"], shape[f"y{n}"], *references) for n in (0, 1))
+        start, end = (area.at(shape[f"x{n}"], shape[f"y{n}"], *references) for n in (0, 1))
         colour = get(shape, "line.color") or INK
         if shape.get("type") == "line":
-            yield canvas.line([start, end], colour, 1.5, get(shape, "line.dash"))
+            yield area.line([start, end], colour, 1.5, get(shape, "line.dash"))
         else:
-            yield canvas.box(start, end, "none", colour)
+            yield area.box(start, end, "none", colour)
     for remark in layout.get("annotations", ()):
         xref, yref = remark.get("xref", "x"), remark.get("yref", "y")
         # On a log axis, Plotly places an annotation by its power of ten.
-        x = 10 ** remark["x"] if canvas.x.is_log and xref == "x" else remark["x"]
-        y = 10 ** remark["y"] if canvas.y.is_log and yref == "y" else remark["y"]
+        x = 10 ** remark["x"] if area.x.is_log and xref == "x" else remark["x"]
+        y = 10 ** remark["y"] if area.y.is_log and yref == "y" else remark["y"]
         anchor = {"left": "start", "right": "end"}.get(remark.get("xanchor"), "middle")
         down = {"top": 9, "bottom": -9}.get(remark.get("yanchor"), 0) - remark.get("yshift", 0)
         shift = remark.get("xshift", 0), down
-        yield canvas.text(canvas.at(x, y, xref, yref), remark.get("text"), anchor, shift=shift)
+        yield area.text(area.at(x, y, xref, yref), remark.get("text"), anchor, shift=shift)
 
 
-def _targets(canvas: Canvas, trace: Spec, has_cells: bool) -> Iterator[str]:
+def _targets(area: PlotArea, trace: Spec, has_cells: bool) -> Iterator[str]:
     """Invisible shapes that show a point's hover text, and report a click as Plotly would."""
     if kind_of(trace) == "heatmap" or trace.get("hoverinfo") == "skip":
         return
@@ -157,17 +157,17 @@ def _targets(canvas: Canvas, trace: Spec, has_cells: bool) -> Iterator[str]:
         if custom is not None:
             data += f' data-click data-customdata="{escape(str(custom))}"'
         title = escape("\n".join(lines_of(hover)))
-        shape = _target(canvas, trace, x, y, has_cells)
+        shape = _target(area, trace, x, y, has_cells)
         yield f'<g class="tv-chart-target" {data}><title>{title}</title>{shape}</g>'
 
 
-def _target(canvas: Canvas, trace: Spec, x: float, y: float, has_cells: bool) -> str:
+def _target(area: PlotArea, trace: Spec, x: float, y: float, has_cells: bool) -> str:
     if has_cells:
-        corners = [canvas.at(x + half, y + half) for half in (-0.5, 0.5)]
+        corners = [area.at(x + half, y + half) for half in (-0.5, 0.5)]
     elif kind_of(trace) != "bar":
-        return canvas.dot(canvas.at(x, y), "transparent", 10)
+        return area.dot(area.at(x, y), "transparent", 10)
     elif trace.get("orientation") == "h":
-        corners = [canvas.at(edge, y + edge - 0.5, xref="paper") for edge in (0, 1)]
+        corners = [area.at(edge, y + edge - 0.5, xref="paper") for edge in (0, 1)]
     else:
-        corners = [canvas.at(x + edge - 0.5, edge, yref="paper") for edge in (0, 1)]
-    return canvas.box(corners[0], corners[1], "transparent")
+        corners = [area.at(x + edge - 0.5, edge, yref="paper") for edge in (0, 1)]
+    return area.box(corners[0], corners[1], "transparent")

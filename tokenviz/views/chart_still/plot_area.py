@@ -18,7 +18,7 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Canvas:
+class PlotArea:
     """With no `width`, horizontal positions are percentages of whatever width the page gives it."""
 
     x: Axis
