@@ -25,6 +25,9 @@ def folder(tmp_path, monkeypatch):
     Path("a.txt").write_text("the otter ate")
     Path("b.txt").write_text("the trout")
     Path("b.csv").write_text("step,notes\n1,mine\n")
+    Path("c.csv").write_text("step,token,notes\n1,th,mine\n")
+    Path("d.csv").write_text("tokenizer,premium,notes\ngpt2,2,mine\n")
+    Path("e.csv").write_text("word,tokenizer,notes\nthe,gpt2,mine\n")
     tv.train("ab", merges=1).at(0).save("bytes.json")
 
 
@@ -92,6 +95,9 @@ def test_english_is_the_reference_and_columns_can_be_chosen():
         ((*TRAIN, "--algorithm", "unigram", "--csv"), "b.csv"),
         (("languages", "bytes.json", "-l", "spa", "--csv"), "b.csv"),
         (("explain", "bytes.json", "hi", "--html"), "b.txt"),
+        ((*TRAIN, "--algorithm", "wordpiece", "--csv"), "c.csv"),
+        (("languages", "bytes.json", "-l", "spa", "--price", "2", "--csv"), "d.csv"),
+        (("survey", "a.txt", "bytes.json", "--csv"), "e.csv"),
     ],
 )
 def test_only_a_file_of_the_same_kind_is_overwritten(arguments, precious):

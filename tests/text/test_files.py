@@ -7,9 +7,11 @@ import pytest
 import tokenviz as tv
 from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.limits import Limit
-from tokenviz.files.text import check_text, read_bytes, read_text, write_atomically
+from tokenviz.files.saving import OutputKind, write_atomically
+from tokenviz.files.text import check_text, read_bytes, read_text
 
 TINY = Limit("a test", 10, "letters")
+ANY = OutputKind("a file", b"")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
 
@@ -51,10 +53,10 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch, failure,
     def fail(descriptor):
         raise failure
 
-    write_atomically(tmp_path / "run.json", b"old")
+    write_atomically(tmp_path / "run.json", b"old", ANY)
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
-        write_atomically(tmp_path / "run.json", b"new")
+        write_atomically(tmp_path / "run.json", b"new", ANY)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 
@@ -62,11 +64,11 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch, failure,
 def test_saving_keeps_permissions_and_links(tmp_path):
     plain, saved, link = (tmp_path / name for name in ("plain", "saved", "link"))
     plain.write_bytes(b"")
-    write_atomically(saved, b"one")
+    write_atomically(saved, b"one", ANY)
     assert saved.stat().st_mode == plain.stat().st_mode
     saved.chmod(0o640)
     link.symlink_to(saved)
-    write_atomically(link, b"two")
+    write_atomically(link, b"two", ANY)
     assert link.is_symlink()
     assert (saved.read_bytes(), stat.S_IMODE(saved.stat().st_mode)) == (b"two", 0o640)
 
@@ -83,9 +85,9 @@ def test_a_read_only_file_is_not_replaced(tmp_path):
 
 def test_saving_where_no_file_can_go(tmp_path):
     with pytest.raises(InputError, match="folder doesn't exist"):
-        write_atomically(tmp_path / "gone" / "run.json", b"")
+        write_atomically(tmp_path / "gone" / "run.json", b"", ANY)
     with pytest.raises(InputError, match="Can't save"):
-        write_atomically(tmp_path, b"")
+        write_atomically(tmp_path, b"", ANY)
 
 
 def test_check_text():

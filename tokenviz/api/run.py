@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from tokenviz.api.steps import to_frame
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import Displayable, render
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import PAGE, RUN, write_atomically
 from tokenviz.training import run_file
 from tokenviz.training.events import StopReason
 from tokenviz.training.gain import Gain, gain
@@ -57,11 +57,11 @@ class Run(Trace, Displayable):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the run as JSON, for `load_run`."""
-        write_atomically(path, run_file.to_json(self))
+        write_atomically(path, run_file.to_json(self), RUN)
 
     def save_html(self, path: str | PathLike[str], sample: str | None = None) -> None:
         """Write one page that replays the run with no server or network, colouring `sample`."""
-        write_atomically(path, render(self, "page", sample=sample).encode())
+        write_atomically(path, render(self, "page", sample=sample).encode(), PAGE)
 
     def save_figure(
         self,

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from tokenviz.cli.output import complain
-from tokenviz.cli.saving import OutputKind
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError
+from tokenviz.files.saving import FIGURE, OutputKind
 
 FigurePath = Annotated[
     Path | None, typer.Option(help="Save a figure. The name must end in .svg, .pdf or .png.")
@@ -22,13 +22,6 @@ AnimationPath = Annotated[
 ]
 Dark = Annotated[bool, typer.Option("--dark", help="Draw the figure for dark slides.")]
 
-_FIGURE = OutputKind(
-    "a figure saved by tokenviz",
-    (
-        rb'(?s)\A<svg [^>]*class="tokenviz"|\A%PDF.*/Creator \(tokenviz\)'
-        rb"|\A\x89PNG.*Software\x00tokenviz|\AGIF8.*\xfe\x08tokenviz",
-    ),
-)
 _STEP_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")
 
 
@@ -45,7 +38,7 @@ def figure_outputs(
             output.format_of(figure, output.FIGURE_FORMATS)
         if animation:
             output.format_of(animation, output.ANIMATION_FORMATS)
-    return [(figure, _FIGURE), (animation, _FIGURE)]
+    return [(figure, FIGURE), (animation, FIGURE)]
 
 
 def read_steps(typed: str) -> list[int]:

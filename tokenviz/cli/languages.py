@@ -22,7 +22,7 @@ from tokenviz.core.display import render
 from tokenviz.core.errors import InputError
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.parallel import ParallelText, read_parallel
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import write_atomically
 
 if TYPE_CHECKING:
     from tokenviz.analysis.languages import LanguageComparison
@@ -107,7 +107,7 @@ def languages(
     frame = comparison.to_frame()
     frame = frame.assign(**cost_columns(comparison.measures, usage)) if usage else frame
     if csv:
-        write_atomically(csv, to_csv(frame))
+        write_atomically(csv, to_csv(frame), LANGUAGES)
     if figure:
         with font_warnings():
             render(comparison, "figure", path=figure, dark=dark)

@@ -1,25 +1,23 @@
 """Checks each output file before the work starts, so that a typing mistake never loses a file."""
 
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tokenviz.core import limits
 from tokenviz.core.errors import InputError
-from tokenviz.files.text import as_path, is_read_only, reason_for, replacing_read_only_files
+from tokenviz.files.saving import OutputKind, check_replaceable, replacing_any_file, table_kind
+from tokenviz.files.text import as_path, reason_for
 
 
 def _apply_force(context: typer.Context, force: bool) -> bool:
     if force:
-        context.with_resource(replacing_read_only_files())  # until the command ends
+        context.with_resource(replacing_any_file())  # until the command ends
     return force
 
 
@@ -33,17 +31,16 @@ Force = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class OutputKind:
-    title: str
-    patterns: tuple[bytes, ...]  # A file of this kind contains all of these.
-
-
-RUN = OutputKind("a saved run", (rb"\A\W*\{", rb'"format"\s*:\s*"tokenviz-run"'))
-TOKENIZER = OutputKind("a tokenizer.json", (rb"\A\W*\{", rb'"model"\s*:\s*\{', rb'"vocab"\s*:'))
-PAGE = OutputKind("a page saved by tokenviz", (rb"\A<!doctype html>", rb'class="tv[ "]'))
-STEPS = OutputKind("a table of training steps", (rb'\A\W*step"?,"?(left|token)"?,',))
-LANGUAGES = OutputKind("a table of token counts by language", (rb'\A\W*tokenizer"?,.*premium',))
+STEPS = table_kind(
+    "a table of training steps",
+    "step,left,right,token,count,replaced,tied,corpus_tokens,id(,score)?(,language)?"
+    "|step,token,reason,loss,replacement,uses",
+)
+LANGUAGES = table_kind(
+    "a table of token counts by language",
+    "tokenizer,language,language_name,tokens,.*,gini(,note)?(,daily_bill,documents_in_context)?",
+)
+_ADVICE = "Choose another name for the output, or add --force to overwrite it."
 
 
 def check_outputs(
@@ -79,7 +76,7 @@ def _check_one(typed: Path, path: Path, inputs: list[Path], kind: OutputKind, fo
                 "for the output."
             )
         if not force:
-            _check_replaceable(typed, path, kind)
+            check_replaceable(typed, kind, _ADVICE)
     tempfile.TemporaryFile(dir=path.parent).close()  # Saving starts with a new file in that folder.
 
 
@@ -90,13 +87,3 @@ def _is_read_by(path: Path, source: Path) -> bool:
         source = as_path(source)
         return path.is_relative_to(source.resolve()) if source.is_dir() else path.samefile(source)
     return False
-
-
-def _check_replaceable(typed: Path, path: Path, kind: OutputKind) -> None:
-    advice = "Choose another name for the output, or add --force to overwrite it."
-    if is_read_only(path):
-        raise InputError(f"{typed} is read-only. {advice}")
-    with path.open("rb") as stream:
-        data = stream.read(limits.FILE.most)
-    if data and not all(re.search(pattern, data) for pattern in kind.patterns):
-        raise InputError(f"{typed} already exists and is not {kind.title}. {advice}")

@@ -17,14 +17,16 @@ from tokenviz.cli.corpus import Counts, read_corpus
 from tokenviz.cli.output import AsJson, print_json, print_table, print_text
 from tokenviz.core.labels import label
 from tokenviz.core.prose import clipped
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import table_kind, write_atomically
 
 if TYPE_CHECKING:
     from tokenviz.analysis.vocabulary.survey_table import SurveyTable
 
 _SHOWN = 20  # rows
 _LONGEST_CELL = 40  # characters
-_OUTPUT = saving.OutputKind("a survey's table", (rb'\A\W*word"?,"?tokenizer"?,',))
+_OUTPUT = table_kind(
+    "a survey", "word,tokenizer,occurrences,tokens,extra_tokens,lost_characters,split"
+)
 
 
 def survey(
@@ -58,7 +60,7 @@ def survey(
     texts = read_corpus([corpus], counts=counts, field=field, raw=raw, encoding=encoding)
     table = survey_table.survey(texts, named)
     if csv:
-        write_atomically(csv, to_csv(table))
+        write_atomically(csv, to_csv(table), _OUTPUT)
     if as_json:
         totals = table.totals.reset_index().to_dict("records")
         print_json({"totals": totals, "words": table.iloc[:top].to_dict("records")})

@@ -11,10 +11,11 @@ from tokenviz import pretrained
 from tokenviz.cli.arguments import EncodingName, Pattern, TokenizerName, file_text, open_tokenizer
 from tokenviz.cli.figures import AnimationPath, Dark, FigurePath, figure_outputs, font_warnings
 from tokenviz.cli.output import AsJson, complain, plain, print_json, print_text
-from tokenviz.cli.saving import PAGE, Force, check_outputs
+from tokenviz.cli.saving import Force, check_outputs
 from tokenviz.core.errors import InputError, TokenvizError, UnavailableError
 from tokenviz.explain.notation import typed_parts
 from tokenviz.explain.why_not import why_not_in
+from tokenviz.files.saving import PAGE
 from tokenviz.views.palette import colour_slots
 
 Step = Annotated[

@@ -18,7 +18,7 @@ from tokenviz.cli.saving import Force
 from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.files.readers import format_titles
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import PAGE, RUN, TOKENIZER, OutputKind, write_atomically
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
 from tokenviz.training.algorithms import ALGORITHMS
@@ -139,11 +139,11 @@ def train(
         complain("--sample is not used, because it needs --html, --figure or --animation.")
     chosen = None if steps is None else figures.read_steps(steps)
     figure_output, animation_output = figures.figure_outputs(figure, animation, dark=dark)
-    outputs: list[tuple[Path | None, saving.OutputKind, _Writer]] = [
-        (out, saving.RUN, Run.save),
-        (html, saving.PAGE, partial(Run.save_html, sample=sample)),
+    outputs: list[tuple[Path | None, OutputKind, _Writer]] = [
+        (out, RUN, Run.save),
+        (html, PAGE, partial(Run.save_html, sample=sample)),
         (csv, saving.STEPS, _save_steps),
-        (tokenizer, saving.TOKENIZER, lambda run, path: run.tokenizer.save(path)),
+        (tokenizer, TOKENIZER, lambda run, path: run.tokenizer.save(path)),
         (*figure_output, partial(Run.save_figure, step=step, sample=sample, dark=dark)),
         (*animation_output, partial(Run.save_animation, steps=chosen, sample=sample, dark=dark)),
     ]
@@ -178,7 +178,7 @@ def _save_each(run: Run, wanted: list[tuple[Path, _Writer]]) -> list[Path]:
 def _save_steps(run: Run, path: Path) -> None:
     from tokenviz.views.spreadsheet import to_csv
 
-    write_atomically(path, to_csv(run.to_frame()))
+    write_atomically(path, to_csv(run.to_frame()), saving.STEPS)
 
 
 @collector_paused()

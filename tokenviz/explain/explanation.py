@@ -17,7 +17,8 @@ from tokenviz.explain.history import history_of
 from tokenviz.explain.lattice import Lattice
 from tokenviz.explain.stages import Stage
 from tokenviz.explain.story import WordEvidence
-from tokenviz.files.text import check_text, write_atomically
+from tokenviz.files.saving import PAGE, write_atomically
+from tokenviz.files.text import check_text
 from tokenviz.models.base import DROPPED, Cut, Model
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder, Template
@@ -125,7 +126,7 @@ class Explanation(Displayable):
 
     def save_html(self, path: str | PathLike[str], verdict: Displayable | None = None) -> None:
         """Write one page that needs no server or network. A verdict is shown at its top."""
-        write_atomically(path, render(self, "page", verdict=verdict).encode())
+        write_atomically(path, render(self, "page", verdict=verdict).encode(), PAGE)
 
     def save_figure(
         self, path: str | PathLike[str], *, word: Word | str | None = None, dark: bool = False

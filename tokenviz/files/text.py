@@ -1,13 +1,9 @@
-"""Reads and writes users' files, and explains in plain words whatever goes wrong."""
+"""Reads users' files, and explains in plain words whatever goes wrong."""
 
 import codecs
 import os
-import secrets
-import shutil
-import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -27,7 +23,6 @@ _MARKS = {  # UTF-32's little-endian mark starts with UTF-16's, so it comes firs
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_may_replace_read_only = ContextVar("may_replace_read_only", default=False)
 
 
 @dataclass(frozen=True)
@@ -94,44 +89,6 @@ def open_file(path: str | os.PathLike[str], limit: Limit) -> Iterator[BinaryIO]:
         raise InputError(f"You don't have permission to read {str(file)!r}.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"Can't read {str(file)!r}: {reason_for(error)}.") from error
-
-
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    """Write a whole file or nothing: an interrupted save leaves the old file as it was."""
-    file = as_path(path)
-    if is_read_only(file) and not _may_replace_read_only.get():
-        raise InputError(
-            f"Can't save {str(path)!r}: the file is read-only. Choose another name, or make the "
-            "file writable."
-        )
-    try:
-        if file.exists() and not file.is_file():
-            file.write_bytes(data)  # A pipe or a device must be written to, not replaced.
-        else:
-            _replace(Path(os.path.realpath(file)), data)
-    except FileNotFoundError:
-        raise InputError(f"Can't save {str(path)!r}: its folder doesn't exist.") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"Can't save {str(path)!r}: {reason_for(error)}.") from error
-
-
-def is_read_only(file: Path) -> bool:
-    """Whether the file exists and is protected from being changed."""
-    if not os.path.isfile(file):  # noqa: PTH113 (never raises)
-        return False
-    # An administrator may write to any file, so the permission bits are checked too.
-    has_write_bit = file.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
-    return not (has_write_bit and os.access(file, os.W_OK))
-
-
-@contextmanager
-def replacing_read_only_files() -> Iterator[None]:
-    """Inside this block, saving replaces a read-only file too, as `--force` asks."""
-    before = _may_replace_read_only.set(True)
-    try:
-        yield
-    finally:
-        _may_replace_read_only.reset(before)
 
 
 def check_text(text: str, what: str = "The text") -> None:
@@ -206,22 +163,6 @@ def _decode(data: bytes, name: str, encoding: str) -> str:
         raise InputError(
             f"{encoding!r} isn't a text encoding. Try one such as utf-8 or windows-1252."
         ) from None
-
-
-def _replace(target: Path, data: bytes) -> None:
-    # The tempfile module is not used, because only their owner can read its files.
-    draft = target.with_name(f".tokenviz-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as stream:
-            with suppress(OSError):
-                shutil.copymode(target, draft)
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def reason_for(error: Exception) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 
 from tokenviz.core.tokens import Kind, Piece
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import TOKENIZER, write_atomically
 from tokenviz.formats.checks import HOLE, Json
 from tokenviz.formats.huggingface import dialect, export_rules, word_end
 from tokenviz.formats.huggingface.export_rules import refusal, sequence
@@ -25,7 +25,7 @@ _OTHER_PREFIXES = ("♯♯", "⧺", "⋕")
 
 
 def save(tokenizer: Encoder, path: str | PathLike[str]) -> None:
-    write_atomically(path, to_json(tokenizer))
+    write_atomically(path, to_json(tokenizer), TOKENIZER)
 
 
 def to_json(tokenizer: Encoder) -> bytes:

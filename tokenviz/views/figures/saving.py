@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any
 
-from tokenviz.files.text import write_atomically
+from tokenviz.files.saving import FIGURE, write_atomically
 from tokenviz.views.figures import output
 from tokenviz.views.figures.languages import languages_figure
 from tokenviz.views.figures.sheet import Figure
@@ -17,7 +17,7 @@ def _figure_saver(draw: Callable[..., Figure]) -> Callable[..., None]:
     def save(result: object, path: str | PathLike[str], dark: bool, **options: Any) -> None:
         file_format = output.format_of(path, output.FIGURE_FORMATS)
         data = output.figure_file(lambda sheet: draw(sheet, result, **options), file_format, dark)
-        write_atomically(path, data)
+        write_atomically(path, data, FIGURE)
 
     return save
 
@@ -30,7 +30,7 @@ def _animation_saver(draw: Callable[..., Sequence[Figure]]) -> Callable[..., Non
         data = output.animation_file(
             lambda sheet: draw(sheet, result, **options), file_format, dark, seconds
         )
-        write_atomically(path, data)
+        write_atomically(path, data, FIGURE)
 
     return save
 
