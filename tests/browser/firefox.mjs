@@ -25,7 +25,8 @@ try {
 
 // Runs in the page. Views and the player are inside shadow roots.
 function hasTexts(selector, texts) {
-  const roots = [document, ...[...document.querySelectorAll("*")].map((one) => one.shadowRoot)];
-  const found = roots.flatMap((root) => [...(root?.querySelectorAll(selector) ?? [])]);
+  const rootsIn = (root) =>
+    root ? [root, ...[...root.querySelectorAll("*")].flatMap((one) => rootsIn(one.shadowRoot))] : [];
+  const found = rootsIn(document).flatMap((root) => [...root.querySelectorAll(selector)]);
   return JSON.stringify(found.map((one) => one.textContent.trim())) === JSON.stringify(texts);
 }

@@ -7,8 +7,8 @@ from typing import Any
 
 from tokenviz.corpora import udhr
 from tokenviz.pages import PAGES
+from tokenviz.screen.drawing import tag
 from tokenviz.site import SITE_PAGES
-from tokenviz.site.browser.drawing import tag
 from tokenviz.site.builder.data import Credit
 
 # The page may load nothing from another host.
@@ -18,7 +18,6 @@ _SOFTWARE = (
     ("Python, and the two examples from its library", "PSF-2.0"),
     ("NumPy, msgspec, Jinja and MarkupSafe", "BSD-3-Clause"),
     ("charset-normalizer", "MIT"),
-    ("Idiomorph", "0BSD"),
     ("Adobe's Source Sans and Source Code Pro fonts", "OFL-1.1"),
 )
 

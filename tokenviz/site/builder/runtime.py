@@ -16,7 +16,8 @@ from tokenviz.site.builder.unicode_tables import unicode_tables
 
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
-_OTHER_HOSTS = ("app/", "cli/", "lessons/", "site/builder/", "site/static/", "site/regex_adapter/")
+_OTHER_HOSTS = ("app/", "cli/", "lessons/", "site/builder/", "site/regex_adapter/")
+_SCRIPTS = ("site/static/", "screen/static/")
 _PURE_PYTHON = {"regex": regex_adapter, "jinja2": jinja2, "markupsafe": markupsafe}
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "__pycache__"}
 _UNUSED_ENDINGS = (".pyi", ".pxd", ".a", ".h")
@@ -43,7 +44,7 @@ def _library_files() -> Iterator[tuple[str, bytes]]:
             yield from ((name, archive.read(name)) for name in archive.namelist() if _is_used(name))
     for path in sorted(_PACKAGE.rglob("*")):
         name = path.relative_to(_PACKAGE).as_posix()
-        if path.is_file() and _is_used(name) and not name.startswith(_OTHER_HOSTS):
+        if path.is_file() and _is_used(name) and not name.startswith(_OTHER_HOSTS + _SCRIPTS):
             yield f"tokenviz/{name}", path.read_bytes()
     for name, package in _PURE_PYTHON.items():
         for path in sorted(Path(package.__path__[0]).glob("*.py")):

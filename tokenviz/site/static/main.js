@@ -1,13 +1,18 @@
 // The site: shows the page's opening example at once, and hands every action to Python.
 
+import { mountScreen } from "./built/screen.js";
 import { Engine } from "./engine.js";
-import { listenToControls } from "./inputs.js";
 import { keepForOffline, prepareForOffline } from "./offline.js";
-import { knownDigests } from "./parts.js";
-import { main, openPanels, saveFile, showProgress, showScreen, showWaiting } from "./screen.js";
 import { showStatus } from "./status.js";
-import { receiveSlide } from "./tour.js";
-import { currentPage, currentParameters, keepTexts, keptTexts, linkTo, showLink } from "./url.js";
+import {
+  currentPage,
+  currentParameters,
+  keepTexts,
+  keptTexts,
+  linkTo,
+  setParameters,
+  showLink,
+} from "./url.js";
 
 /** @import {Reply, Request, Screen} from "./types.js" */
 
@@ -18,100 +23,129 @@ const LOADING = "Loading Python…";
 let latest;
 /** @type {Map<string, File>} every upload by its key and name, for a worker that starts again */
 const uploads = new Map();
+/** @type {Request[]} the one that Python is answering, and then those that wait */
+let pending = [];
 let hasChosen = false;
+let showsOpening = false;
 let lastTypedKey = "";
 let slowTimer = 0;
 
 const engine = new Engine({
-  context: () => ({
-    url: currentParameters(),
-    open_panels: openPanels(),
-    known_digests: knownDigests(),
-  }),
+  context: () => ({ url: currentParameters() }),
   onLoading: (share) => showStatus(share < 1 ? LOADING : "Starting Python…", { share }),
   onReply,
 });
 
+const main = /** @type {HTMLElement} */ (document.getElementById("screen"));
+const mounted = mountScreen(main, {
+  send(request) {
+    for (const file of request.kind === "upload" ? (request.files ?? []) : []) {
+      uploads.set(`${request.key}/${file.name}`, file);
+    }
+    engine.send(request);
+  },
+  ownsKeys: true,
+  onPending,
+  onPosition: setParameters,
+  cancel: restart,
+  href: (page, parameters) =>
+    document.querySelector(`nav [data-page="${page}"]`) ? linkTo(page, parameters) : null,
+  readySlides: (drawing) => readySlides(/** @type {Screen} */ (drawing)),
+});
+
+/** @type {(request: Request) => void} */
+const send = mounted.send;
 /** @param {Request} request */
-function send(request) {
-  hasChosen ||= request.kind === "act" || request.kind === "upload";
-  if (request.kind === "upload") {
-    for (const file of request.files ?? []) uploads.set(`${request.key}/${file.name}`, file);
-  }
-  engine.send(request);
-  showWhetherBusy();
-}
+const isChoice = (request) => ["act", "upload"].includes(request.kind);
+/** @param {Request} request */
+const isNavigation = (request) => ["open", "go"].includes(request.kind);
 
 /** @param {Reply} reply @param {Request} request */
 function onReply(reply, request) {
   if (reply.failure) {
+    mounted.receive(reply);
     const text = `Python stopped: ${reply.failure}`;
-    return showStatus(text, { button: "Start again", onPress: () => restart() });
+    return showStatus(text, { button: "Start again", onPress: restart });
   }
   if (!latest) prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
   keepForOffline(reply.fetched ?? []);
-  if (reply.screen) adopt(reply.screen, request);
-  if (reply.slide) receiveSlide(reply.slide);
-  if (reply.progress) showProgress(reply.progress);
-  if (reply.fileName && reply.content) saveFile(reply.fileName, reply.content);
-  const isWorking = Object.keys(latest?.working ?? {}).length > 0;
-  if (isWorking && !engine.waiting.length) engine.send({ kind: "advance" });
   showStatus("");
-  showWhetherBusy();
+  if (reply.screen) adopt(reply.screen, request);
+  else mounted.receive(reply);
 }
 
 /** @param {Screen} screen @param {Request} request */
 function adopt(screen, request) {
-  const isFirst = !latest;
+  // The opening example is already on the page, and its player may have moved on.
+  const isShown = !latest && request.kind === "open" && showsOpening;
   latest = screen;
   keepTexts(screen.kept);
-  if (engine.waiting.some((one) => one.kind === "open" || one.kind === "go")) return;
-  // The opening example is already on the page, and its player may have moved on.
-  const isShown = isFirst && request.kind === "open" && !main.querySelector(".waiting");
-  const isNavigation = ["open", "go"].includes(request.kind) && !isShown;
-  const isAction = request.kind === "act" || request.kind === "upload";
+  if (pending.slice(1).some(isNavigation)) return mounted.receive({});
+  const resets = isNavigation(request) && !isShown;
   const continuesTyping = Boolean(request.isTyping) && request.key === lastTypedKey;
-  if (isAction || isNavigation) lastTypedKey = (request.isTyping && request.key) || "";
+  if (isChoice(request) || resets) lastTypedKey = (request.isTyping && request.key) || "";
   const url = isShown ? { ...screen.url, ...currentParameters() } : screen.url;
-  showLink(linkTo(screen.page, url), isAction && !continuesTyping);
-  // A later action will bring a newer screen. Until then, this one would undo what was chosen.
-  if (engine.waiting.some((one) => !one.isTyping && ["act", "upload"].includes(one.kind))) return;
-  showScreen(screen, send, { followsUrl: isNavigation, keepsTyping: !isNavigation });
+  showLink(linkTo(screen.page, url), isChoice(request) && !continuesTyping);
+  markPage(screen.page);
+  mounted.receive({ screen }, { resets });
 }
 
-/** Results that don't match the controls yet are dimmed, and slow work can be cancelled. */
-function showWhetherBusy() {
-  const requests = [engine.running, ...engine.waiting];
-  const isBehind = requests.some((one) => one && ["act", "upload", "go"].includes(one.kind));
-  main.ariaBusy = `${isBehind}`;
-  document.body.dataset.python = !engine.isReady
-    ? "loading"
-    : requests.some(Boolean)
-      ? "busy"
-      : "idle";
+/** Slow work can be cancelled. @param {Request[]} requests */
+function onPending(requests) {
+  pending = requests;
+  hasChosen ||= pending.some(isChoice);
+  document.body.dataset.python = !engine.isReady ? "loading" : pending.length ? "busy" : "idle";
   clearTimeout(slowTimer);
-  if (!engine.isReady || !isBehind) return;
-  const offerCancel = () => showStatus("Working…", { button: "Cancel", onPress: () => restart() });
+  if (!engine.isReady || pending.every((one) => one.isQuiet)) return;
+  const offerCancel = () => showStatus("Working…", { button: "Cancel", onPress: restart });
   slowTimer = setTimeout(offerCancel, PATIENCE_MS);
 }
 
 /** End the worker, and give a new one the choices and files of the last screen. */
 function restart() {
   engine.restart();
+  mounted.abandon();
   showStatus(LOADING, { share: 0 });
   if (!latest) return openUrl();
   const { page, choices, files, working: cancelled } = latest;
   latest.working = {};
-  for (const label of main.querySelectorAll(".working"))
-    label.parentElement?.replaceChildren("Cancelled.");
   const held = Object.entries(files).flatMap(([key, names]) =>
     names.flatMap((name) => uploads.get(`${key}/${name}`) ?? []),
   );
-  send({ kind: "restore", page, value: { choices, files, cancelled }, files: held });
+  send({ kind: "restore", page, value: { choices, files, cancelled }, files: held, isQuiet: true });
+}
+
+/** The build made the Tour's slides for its opening example. @param {Screen} screen */
+async function readySlides(screen) {
+  const withoutStop = (/** @type {Screen["url"]} */ { stop, ...rest }) => JSON.stringify(rest);
+  const { url, slides } = await (await fetch(new URL("slides.json", import.meta.url))).json();
+  return withoutStop(url) === withoutStop(screen.url) ? slides : undefined;
+}
+
+/** @param {string} page */
+function markPage(page) {
+  if (main.dataset.page === page) return;
+  main.dataset.page = page;
+  scrollTo(0, 0);
+  for (const link of document.querySelectorAll("nav a")) {
+    const isOpen = link.getAttribute("data-page") === page;
+    link.ariaCurrent = isOpen ? "page" : null;
+    if (isOpen) document.title = `${link.textContent} · tokenviz`;
+  }
+}
+
+/** For a page that can't be shown until Python has loaded. @param {string} page */
+function showWaiting(page) {
+  const html = `<p class="waiting">Python is loading in your browser. This page will appear
+    in a few seconds, with your choices.</p>`;
+  showsOpening = false;
+  markPage(page);
+  mounted.show({ page, html, parts: {} });
 }
 
 function openUrl() {
-  send({ kind: "open", page: currentPage(), url: currentParameters(), value: keptTexts() });
+  const [page, url] = [currentPage(), currentParameters()];
+  send({ kind: "open", page, url, value: keptTexts(), isQuiet: true });
 }
 
 /**
@@ -128,10 +162,12 @@ function showOpening(source) {
     return showWaiting(screen.page);
   }
   for (const part of Object.values(screen.parts)) {
-    if (part.inUrl && /^\d+$/.test(step)) part.position.step = Number(step);
+    if (part.reportsPosition && /^\d+$/.test(step)) part.position.step = Number(step);
     if (part.order?.includes(stop)) part.settings.stop = stop;
   }
-  showScreen(screen, send, { followsUrl: true, keepsTyping: false });
+  showsOpening = true;
+  markPage(screen.page);
+  mounted.show(screen, { resets: true });
 }
 
 async function showOpeningOfUrl() {
@@ -160,10 +196,6 @@ addEventListener("popstate", () => {
   openUrl();
   if (!latest) showOpeningOfUrl();
 });
-main.addEventListener("click", (event) => {
-  if (/** @type {Element} */ (event.target).closest("[data-cancel]")) restart();
-});
-listenToControls(main, send);
 showOpening(document);
 showStatus(LOADING, { share: 0 });
 openUrl();

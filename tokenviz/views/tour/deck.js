@@ -22,6 +22,7 @@ import { showScene } from "./stage.js";
  * @property {(move: Move) => void} onMove
  * @property {(page: string, parameters: Record<string, string>) => string | null} href
  *   the URL of a page, or null if the host has no such page
+ * @property {EventTarget} [keysFrom] the window, unless the deck must leave others' keys alone
  */
 
 const REPORT_MS = 250;
@@ -30,7 +31,7 @@ const MENUS = "[role=menu], [role=listbox], [role=dialog], dialog[open], :popove
 const PRESSED_BY_SPACE = "button, summary";
 
 /** @param {Element | ShadowRoot} host @param {DeckState} first @param {DeckOptions} options */
-export function mountDeck(host, first, { onMove, href }) {
+export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
   const { stops, usualWord } = first;
   let { stop, word, turn = 0 } = first;
   let reporting = 0;
@@ -167,7 +168,8 @@ export function mountDeck(host, first, { onMove, href }) {
   });
   for (const type of ["pointerdown", "click"]) link.addEventListener(type, drawLink);
   // Captured, so that the arrows change stop even when a slider or a radio button has the focus.
-  window.addEventListener("keydown", press, true);
+  const onKey = /** @type {EventListener} */ (press);
+  keysFrom.addEventListener("keydown", onKey, true);
   host.append(root);
   update(first);
 
@@ -188,7 +190,7 @@ export function mountDeck(host, first, { onMove, href }) {
     destroy() {
       clearTimeout(reporting);
       shown.scene?.destroy();
-      window.removeEventListener("keydown", press, true);
+      keysFrom.removeEventListener("keydown", onKey, true);
       notesWindow?.close();
       root.remove();
     },

@@ -1,9 +1,14 @@
-// Turns what the user does to the controls into requests. browser/controls.py draws the controls.
+// Turns what the user does to the controls into actions. controls.py draws the controls.
 
-/** @import {Request} from "./types.js" */
+/** @import {Send} from "./types.js" */
 
-/** @param {HTMLElement} root @param {(request: Request) => void} send */
-export function listenToControls(root, send) {
+/**
+ * @param {HTMLElement} root
+ * @param {Send} send
+ * @param {() => void} cancel
+ * @param {AbortSignal} signal
+ */
+export function listenToControls(root, send, cancel, signal) {
   root.addEventListener("input", ({ target }) => {
     const isBox = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
     if (isBox && "live" in target.dataset) {
@@ -31,32 +36,28 @@ export function listenToControls(root, send) {
     const button = /** @type {Element} */ (event.target).closest("button");
     const { key, download, remove } = button?.dataset ?? {};
     if (key) send({ kind: "act", key, value: button?.value });
-    else if (download) send({ kind: "download", key: download });
+    else if (download) send({ kind: "download", key: download, isQuiet: true });
     else if (remove) send({ kind: "upload", key: remove, files: [] });
+    else if (button?.matches("[data-cancel]")) cancel();
   });
 
   root.addEventListener(
     "toggle",
     ({ target }) => {
       if (!(target instanceof HTMLDetailsElement) || !target.open) return;
-      keepOnScreen(target);
-      if ("lazy" in target.dataset) send({ kind: "draw" });
+      const left = target.getBoundingClientRect().left - root.getBoundingClientRect().left;
+      root.style.setProperty("--menu-left", `${left}px`);
+      if ("lazy" in target.dataset) send({ kind: "draw", isQuiet: true });
     },
     true,
   );
-  addEventListener("pointerdown", (event) => closeMenus(event.composedPath()));
-  addEventListener("keydown", (event) => event.key === "Escape" && closeMenus([]));
-}
 
-/** @param {HTMLDetailsElement} menu */
-function keepOnScreen(menu) {
-  const left = menu.getBoundingClientRect().left;
-  document.documentElement.style.setProperty("--menu-left", `${left}px`);
-}
-
-/** @param {EventTarget[]} except */
-function closeMenus(except) {
-  for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (!except.includes(menu)) menu.removeAttribute("open");
+  /** @param {EventTarget[]} except */
+  function closeMenus(except) {
+    for (const menu of root.querySelectorAll(".menu[open]")) {
+      if (!except.includes(menu)) menu.removeAttribute("open");
+    }
   }
+  addEventListener("pointerdown", (event) => closeMenus(event.composedPath()), { signal });
+  addEventListener("keydown", (event) => event.key === "Escape" && closeMenus([]), { signal });
 }

@@ -11,7 +11,7 @@ from tokenviz.pages.shared.blocks import Block, Change, guarded
 from tokenviz.pages.shared.controls import Upload
 from tokenviz.pages.shared.deck import Deck
 from tokenviz.pages.shared.player import ClickedToken, Player
-from tokenviz.site.browser.host import SiteHost
+from tokenviz.screen.host import ScreenHost
 from tokenviz.views import chart_still
 from tokenviz.views.assets import static
 
@@ -20,7 +20,7 @@ from tokenviz.views.assets import static
 class Drawing:
     """What is collected while one screen is drawn. Everything is by the block's key."""
 
-    host: SiteHost
+    host: ScreenHost
     open_panels: Collection[str] = ()
     known_digests: Collection[str] = ()  # the browser already has these players' data
     handlers: dict[str, Callable[[Any], Change | None]] = field(default_factory=dict)
@@ -54,7 +54,7 @@ def tag(name: str, html: str | None, /, **attributes: object) -> str:
 
 @singledispatch
 def draw(block: Block, drawing: Drawing) -> str:
-    raise TypeError(f"The site can't draw a {type(block).__name__}.")
+    raise TypeError(f"A screen can't draw a {type(block).__name__}.")
 
 
 @draw.register
@@ -113,7 +113,7 @@ def _player(player: Player, drawing: Drawing) -> str:
         frames=None if digest in drawing.known_digests else data.decode(),
         position=position,
         options=dict(player.options),
-        inUrl=player.in_url,
+        reportsPosition=player.in_url,
     )
 
 

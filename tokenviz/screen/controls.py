@@ -13,7 +13,7 @@ from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.controls import Control
 from tokenviz.pages.shared.state import as_text
 from tokenviz.pretrained import CATALOGUE
-from tokenviz.site.browser.drawing import Drawing, draw, tag
+from tokenviz.screen.drawing import Drawing, draw, tag
 
 Chooser = TypeVar("Chooser", controls.Choice, controls.Choices)
 
@@ -138,14 +138,15 @@ def _upload(upload: controls.Upload, drawing: Drawing) -> str:
 
 
 def _as_offered(control: Chooser, chosen: list[Any], drawing: Drawing) -> Chooser:
-    """In the app, a user may type any tokenizer's name. The site has only those built into it."""
+    """In the app, a user may type any tokenizer's name. Here, the host's own are listed."""
     if not control.accepts_new:
         return control
     options = dict(control.options)
     if CATALOGUE.keys() <= options.keys():
-        for key in CATALOGUE.keys() - drawing.host.included.keys() - set(chosen):
-            del options[key]
-        options |= {key: one.title for key, one in drawing.host.included.items()}
+        for key in CATALOGUE.keys() - set(chosen):
+            if not drawing.host.offers(key):
+                del options[key]
+        options |= drawing.host.titles
     return replace(control, options=options, help=control.list_help)
 
 

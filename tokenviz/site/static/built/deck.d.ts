@@ -1,2 +1,0 @@
-export { mountDeck } from "../../../views/tour/deck.js";
-export const css: string;

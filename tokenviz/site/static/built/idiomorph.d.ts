@@ -1,1 +1,0 @@
-export const Idiomorph: { morph(node: Element, html: string, options: object): void };

@@ -1,1 +1,0 @@
-export { mount } from "../../../views/replay/player/mount.js";

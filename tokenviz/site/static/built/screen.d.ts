@@ -1,0 +1,1 @@
+export { mountScreen } from "../../../screen/static/mount.js";

@@ -1,2 +1,0 @@
-declare const styles: Record<string, string>;
-export default styles;
