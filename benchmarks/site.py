@@ -20,7 +20,8 @@ from tokenviz.site.builder.build import build
 _MERGES = 8000
 # From the input event until the frame after the new screen is painted.
 _TIME_TYPING = """async (text) => {
-    const box = document.querySelector("textarea"), times = [];
+    const box = document.querySelector("main").shadowRoot.querySelector("textarea");
+    const times = [];
     for (let length = 1; length <= text.length; length++) {
         const start = performance.now();
         box.value = text.slice(0, length);

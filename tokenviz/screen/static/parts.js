@@ -60,7 +60,7 @@ export function partsOf(root, send, transport, signal) {
     const player = mount(shadow, part.frames, {
       ...part.options,
       ...position,
-      ...(part.options.keys === "page" && !transport.ownsKeys && { keys: true }),
+      ...(part.options.keys === "page" && !transport.ownsKeys && { keys: "focus" }),
       onChange: (now) => part.reportsPosition && transport.onPosition?.(now),
       onToken: (_word, step, { tokenStart: start, tokenEnd: end }) =>
         send({ kind: "act", key, value: { step, start, end } }),
