@@ -87,10 +87,11 @@ PARAMETERS = {
 LINKS = [
     "/train?corpus=hug&algorithm=unigram&step=2&piece=3&predict=true",
     "/train?start_from=story-bpe&compare=true&b_start_from=story-bpe",
-    "/train?corpus=files&encoding=utf-8&raw=true&field=body",
-    "/train?compare=true&b_corpus=files&b_encoding=utf-8&b_raw=true&b_field=body",
+    "/train?corpus=files&encoding=utf-8&field=body",
+    "/train?compare=true&b_corpus=files&b_encoding=utf-8&b_field=body",
     "/train?story=unigram&figure_format=pdf&figure_theme=dark&animate=1-5",
     "/train?corpus=files&counts=true&compare=true&b_corpus=files&b_counts=true",
+    "/train?corpus=files&raw=true&compare=true&b_corpus=files&b_raw=true",
     "/train?check=minbpe",
     '/tokenize?task=chat&messages=[["user","Hello"]]&generation_prompt=false&tools=[]',
     '/tokenize?task=decode&ids=1,2&tokenizers=["upload"]&pattern=gpt2',
