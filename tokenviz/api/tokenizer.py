@@ -10,7 +10,7 @@ from tokenviz.explain.chat import Chat
 from tokenviz.explain.explanation import Explanation, explain
 from tokenviz.explain.streaming import stream
 from tokenviz.explain.why_not import Verdict, why_not
-from tokenviz.formats.huggingface import export
+from tokenviz.formats.huggingface import export, export_folder
 from tokenviz.models.encoder import Encoder
 from tokenviz.training.history import Origin
 
@@ -31,8 +31,14 @@ class Tokenizer(Encoder):
         return replace(super().add_tokens(texts, special=special), origin=None)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a tokenizer.json, which Hugging Face's libraries load too."""
-        export.save(self, path)
+        """Write a tokenizer.json, which Hugging Face's libraries load too.
+
+        Given a folder, write the files that transformers' `from_pretrained` loads.
+        """
+        if export_folder.means_folder(path):
+            export_folder.save(self, path)
+        else:
+            export.save(self, path)
 
     def encode_chat(
         self,

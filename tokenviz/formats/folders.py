@@ -11,7 +11,12 @@ from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.files.text import read_bytes
 from tokenviz.formats import gguf_header
 from tokenviz.formats.file import TokenizerFile
-from tokenviz.formats.huggingface.settings import MODEL_CONFIG, SETTINGS_FILES
+from tokenviz.formats.huggingface.settings import (
+    MODEL_CONFIG,
+    MORE_TEMPLATES,
+    SETTINGS_FILES,
+    file_name,
+)
 from tokenviz.formats.identify import MERGES, Identified, NotATokenizerError, identify
 from tokenviz.formats.readers import CODES, READERS, WHAT_WE_READ, Reader
 
@@ -37,6 +42,8 @@ def files_at(path: Path) -> list[Identified]:
         # Any program may have a config.json, so one that can't be read is not an error.
         with suppress(TokenvizError) if name == MODEL_CONFIG else nullcontext():
             found += [_identify_path(other) for other in beside if _exists(other)][:1]
+    if prefixes:
+        found += map(_identify_path, sorted(path.with_name(MORE_TEMPLATES).glob("*.jinja")))
     return found
 
 
@@ -47,7 +54,7 @@ def _identify_path(path: Path) -> Identified:
                 start = TokenizerFile(path.name, stream.read(8), path)
             if gguf_header.looks_like(start):
                 return identify(start)
-    return identify(TokenizerFile(path.name, read_bytes(path, limits.FILE)))
+    return identify(TokenizerFile(file_name(path), read_bytes(path, limits.FILE)))
 
 
 def _exists(path: Path) -> bool:

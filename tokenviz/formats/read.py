@@ -77,7 +77,7 @@ def parse_merges(data: bytes, name: str = "merges.txt") -> list[BytePair]:
 def _identify_all(files: Mapping[str, bytes]) -> list[Identified]:
     found, problems = [], []
     for name, data in files.items():
-        file = TokenizerFile(PurePath(name).name, data)
+        file = TokenizerFile(settings.file_name(PurePath(name)), data)
         if gguf_header.looks_like(file):
             file = TokenizerFile(file.name, data[: limits.FILE.most])
         limits.FILE.check(len(file.data))
@@ -109,7 +109,7 @@ def _assemble(found: list[Identified], pattern: str | None) -> Encoder:
         raise FormatError(f"{main.name!r} needs the merges.txt that goes with it. Give both.")
     if pattern and not reader.takes_pattern:
         raise PatternNotNeededError(main.name)
-    beside = {str(one.kind): one.file for one in found if _is_settings(one)}
+    beside = list(filter(_is_settings, found))
     options = settings.gather(beside)
     encoder = reader.read(ReaderInput(main, merges, options, pattern or None))
     if beside and reader.recognises is not gguf_header.looks_like:  # GGUF holds its own settings

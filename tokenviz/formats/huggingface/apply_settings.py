@@ -33,7 +33,9 @@ def apply(encoder: Encoder, settings: Json, *, has_template: bool) -> Encoder:
         } | named_tokens(settings)
         if family is classes.XLM_R:
             named.setdefault("mask_token", "<mask>")
-        _add_tokens(added, settings, named)
+        # A tokenizer.json that we saved already says whether its named tokens are matched in text.
+        settled = encoder.named_tokens if has_template else {}
+        _add_tokens(added, settings, {r: t for r, t in named.items() if settled.get(r) != t})
         names = dict(encoder.named_tokens) | {role: token_text(t) for role, t in named.items()}
         ids = {role: i for role, text in names.items() if (i := added.id_of(text)) is not None}
         notes = [*encoder.notes, *_moved_note(added.moved)]
@@ -46,7 +48,7 @@ def apply(encoder: Encoder, settings: Json, *, has_template: bool) -> Encoder:
             added.result(),
             template=template,
             named_tokens=names,
-            chat_templates=chat_templates(settings),
+            chat_templates=chat_templates(settings) or encoder.chat_templates,
             notes=tuple(notes),
         )
 

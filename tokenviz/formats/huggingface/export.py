@@ -78,6 +78,8 @@ def _note(tokenizer: Encoder) -> Json:
         "markers_are_text": not reads_markers and not tokenizer.model.lookalikes,
         "patterns": [p for p in own if dialect.to_file(p) != p],
         "control_tokens": [token_id for token_id in special if token_id not in typed],
+        "named_tokens": dict(tokenizer.named_tokens),
+        "chat_templates": dict(tokenizer.chat_templates),
     }
     return {key: content for key, content in note.items() if content}
 

@@ -1,6 +1,7 @@
 """Gathers the settings files beside a tokenizer into one dict, shaped as tokenizer_config.json."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 from tokenviz.core.errors import FormatError
@@ -12,6 +13,7 @@ ADDED_TOKENS = "added_tokens.json"
 SPECIAL_TOKENS = "special_tokens_map.json"
 CHAT_TEMPLATE = "chat_template.jinja"
 MODEL_CONFIG = "config.json"
+MORE_TEMPLATES = "additional_chat_templates"  # a folder, with one .jinja file for each name
 SETTINGS_FILES = (ADDED_TOKENS, SPECIAL_TOKENS, CHAT_TEMPLATE, MODEL_CONFIG, CONFIG)
 
 # The order in which transformers gives ids to special tokens that the vocabulary lacks.
@@ -43,9 +45,14 @@ def kind_of(file: TokenizerFile) -> str | None:
     return SPECIAL_TOKENS if document.keys() & set(ROLES) else None
 
 
-def gather(files: Mapping[str, TokenizerFile]) -> Json:
-    """`files` is keyed by the names in SETTINGS_FILES."""
-    documents = {kind: file.document for kind, file in files.items()}
+def file_name(path: PurePath) -> str:
+    """A file's name without its folder, unless that folder marks it as an additional template."""
+    return f"{MORE_TEMPLATES}/{path.name}" if path.parent.name == MORE_TEMPLATES else path.name
+
+
+def gather(files: Sequence[tuple[TokenizerFile, object]]) -> Json:
+    """Each file comes with its kind, which is one of SETTINGS_FILES."""
+    documents = {kind: file.document for file, kind in files}
     model = documents.get(MODEL_CONFIG, {})
     settings = {key: model[key] for key in ("model_type", "tokenizer_class") if model.get(key)}
     settings |= documents.get(CONFIG, {})
@@ -56,9 +63,23 @@ def gather(files: Mapping[str, TokenizerFile]) -> Json:
         for text, token_id in settings["added_tokens"].items():
             if type(token_id) is not int:
                 raise FormatError(f"In {ADDED_TOKENS}, the id of {text!r:.40} isn't an integer.")
-    if CHAT_TEMPLATE in files:
-        settings["chat_template"] = files[CHAT_TEMPLATE].text
+    # As in transformers, template files replace every template in tokenizer_config.json.
+    if templates := [file for file, kind in files if kind == CHAT_TEMPLATE]:
+        settings["chat_template"] = _by_name(templates)
     return settings
+
+
+def _by_name(templates: list[TokenizerFile]) -> dict[str, str]:
+    """Uploaded files have lost their folder, so among several, chat_template is the default."""
+    named = {}
+    for file in templates:
+        path = PurePath(file.name)
+        is_default = not path.parent.name and (len(templates) == 1 or "chat_template" in path.stem)
+        name = "default" if is_default else path.stem
+        if name in named and is_default:
+            raise FormatError("These files hold two default chat templates, so choose one.")
+        named[name] = file.text
+    return named
 
 
 def token_text(token: Any) -> str:

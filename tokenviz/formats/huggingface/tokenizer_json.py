@@ -38,6 +38,7 @@ def read(document: Json) -> Encoder:
         own_patterns = {dialect.to_file(p): p for p in value(note, "patterns", list, [])}
         for pattern in own_patterns.values():
             patterns.compiled(pattern)
+        named, templates = _texts(note, "named_tokens"), _texts(note, "chat_templates")
     with part("normalizer or pre-tokenizer"):
         rules, end_symbol = _read_rules(document, own_patterns, markers_are_text)
     with part("model"):
@@ -73,7 +74,13 @@ def read(document: Json) -> Encoder:
     if markers_are_text:
         cutters = tuple(replace(c, marker="") if isinstance(c, Metaspace) else c for c in cutters)
     pipeline = Pipeline(rules.normalizers, cutters, added)
-    return Encoder(model, pipeline, template, decoder, notes=tuple(notes))
+    encoder = Encoder(model, pipeline, template, decoder, notes=tuple(notes))
+    return replace(encoder, named_tokens=named, chat_templates=templates)
+
+
+def _texts(note: Json, key: str) -> dict[str, str]:
+    by_name = value(note, key, dict, {})
+    return {name: value(by_name, name, str) for name in by_name}
 
 
 def _read_rules(document: Json, own_patterns: Mapping[str, str], ours: bool) -> tuple[Rules, str]:
