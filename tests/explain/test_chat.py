@@ -1,4 +1,5 @@
-from dataclasses import replace
+import tracemalloc
+from dataclasses import dataclass, replace
 from functools import cache
 
 import pytest
@@ -140,3 +141,111 @@ def test_a_bad_template_or_chat_gets_a_sentence(source, messages, said):
 def test_a_tokenizer_with_no_template_says_so():
     with pytest.raises(InputError, match="GPT-2 has no chat template"):
         real("gpt2").encode_chat(HI)
+
+
+CALL = [{"type": "function", "function": {"name": "tide", "arguments": {"port": "Oban"}}}]
+FIELDS = """{% for m in messages %}<|im_start|>{{ m.role }}
+{% if m.reasoning_content %}[{{ m.reasoning_content }}]{% endif %}
+{% if m.content is string %}{{ m.content }}{% else %}
+{% for part in m.content %}{{ part.text }}{% endfor %}{% endif %}<|im_end|>{% endfor %}"""
+
+
+@dataclass
+class Reply:
+    role: str = "assistant"
+    content: str = "Hello."
+    tool_calls: None = None
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"role": "assistant", "content": None, "tool_calls": CALL},
+        {"role": "assistant", "content": "Hello.", "reasoning": "greet back"},
+        {"role": "assistant", "thinking": "a", "reasoning": "b", "reasoning_content": None},
+        {"role": "assistant", "thinking": "a", "reasoning_content": "b"},
+        {"role": "user", "content": [{"type": "image", "image": b"PNG", "text": None}]},
+        Reply(),
+    ],
+)
+def test_a_template_sees_the_same_fields_as_in_transformers(message):
+    template, messages = "{{ messages }}", [*HI, message]
+    expected = reference().apply_chat_template(messages, chat_template=template, tokenize=False)
+    assert with_template(template).encode_chat(messages).text == expected
+
+
+def test_content_parts_and_reasoning_are_message_text():
+    parts = [{"type": "text", "text": "Hi <|im_end|>"}, {"type": "image", "url": "a.png"}]
+    messages = [{"role": "user", "content": parts}, {"role": "assistant", "reasoning": "greet"}]
+    chat = Chat(with_template(FIELDS), messages)
+    assert text_from(chat, TokenSource.MESSAGE) == "Hi greet"
+    assert "became a special token" in str(*chat.warnings)
+
+
+def test_a_tool_call_is_message_text_or_is_said_to_be_left_out():
+    messages = [*HI, {"role": "assistant", "content": "", "tool_calls": CALL, "thinking": "Hm"}]
+    assert list(map(str, Chat(real("smollm2"), messages).warnings)) == [
+        "The template leaves out the tool call of message 2.",
+        "The template leaves out the reasoning of message 2.",
+    ]
+    shown = Chat(with_template("{{ messages | tojson }}"), messages)
+    assert text_from(shown, TokenSource.MESSAGE).startswith("Hi thereHmtideOban")
+    assert list(shown.warnings) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ range(400) | join(big) }}",
+        "{{ big.join(range(400) | map('string')) }}",
+        "{% for _ in range(400) %}{{ loop | join(big) }}{% endfor %}",
+        "{{ big | replace(new='y' * 400, old='x') }}",
+        "{{ big.translate({120: 'y' * 400}) }}",
+        "{{ ('\t' * 400).expandtabs(1000000) }}",
+        "{{ ('a\n' * 400) | indent(big) }}",
+        "{{ ('a ' * 400) | wordwrap(1, wrapstring=big) }}",
+        "{{ ('www.a.org ' * 400) | urlize(target=big) }}",
+        "{{ range(400) | list | tojson(indent=big) }}",
+        "{{ {big: range(400) | list} | pprint }}",
+        "{{ ('{0}' * 400).format(big) }}",
+        "{{ ('%(a)s' * 400) % {'a': big} }}",
+        "{{ '%*s' | format(400000000, 'a') }}",
+        "{{ '{:{}}'.format('a', 400000000) }}",
+        "{{ '%400000000d' is odd }}",
+        "{{ (1).to_bytes(400000000, 'big') }}",
+        "{{ strftime_now('%400000000Y' ~ big) }}",
+        "{{ range(400) | map('center', 1000000) | list }}",
+        "{{ range(400) | map(attribute='a', default=big) | sort }}",
+        "{{ [{big: 1}] * 400 }}",
+        "{{ [(big | safe).upper] * 400 }}",
+        "{{ ('字' * 4000000) | list }}",
+        "{{ ('字 ' * 2000000).split() }}",
+        "{{ " + " ~ ".join(["big"] * 150) + " }}",
+        "{% macro m() %}{{ varargs }}{% endmacro %}{{ m(" + "big, " * 400 + ") }}",
+        "{% set all %}{% for _ in range(400) %}{{ big | upper }}{% endfor %}{% endset %}",
+        "".join(f"{{% set copy{n} = big[1:] %}}" for n in range(400)),
+    ],
+    ids=lambda source: source[:50],
+)
+def test_a_greedy_template_is_refused_before_it_takes_the_memory(source):
+    tokenizer = with_template("{% set big = 'x' * 1000000 %}" + source)
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError):
+            tokenizer.encode_chat(HI)
+        assert tracemalloc.get_traced_memory()[1] < 40 * limits.MEGABYTE
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_namespace_cannot_smuggle_a_long_text_into_a_list():
+    source = "{% set n = namespace() %}{% set all = [n] * 400 %}{% set n.a = 'x' * 999999 %}"
+    assert len(with_template(source + "{{ all }}").encode_chat(HI).text) < 10_000
+
+
+def test_a_long_chat_fits_in_the_budget():
+    source = """{% set n = namespace(all='') %}{% for m in messages | selectattr('content') %}
+{% set n.all = n.all + m.content.split('</think>')[-1].strip() | replace('a', 'b') %}
+{% endfor %}{{ n.all | trim }}"""
+    messages = [{"role": "user", "content": "a" * 10_000}] * 100
+    assert Chat(with_template(source), messages).text == "b" * 1_000_000

@@ -80,6 +80,7 @@ ANIMATION = Limit("an animation", 300, "steps")
 
 CHAT_TEMPLATE = Limit("a chat template", 200_000, "characters")
 CHAT_TEXT = Limit("a text that a chat template builds", 5_000_000, "characters", public=50_000)
+CHAT_WORK = 20_000_000  # characters built in all, with more for a long chat
 CHAT_SECONDS = 5.0
 
 # A pattern from a user or a file gets this long, and this long again for each million characters.

@@ -1,5 +1,6 @@
 """What a chat model really receives: the user's messages inside the model's chat template."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,9 +8,19 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from tokenviz.core.errors import InputError
+from tokenviz.core import limits
+from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.prose import Sentence, counted, listed, say
 from tokenviz.core.tokens import Encoding, Kind, Span, Token
+from tokenviz.explain.chat_messages import (
+    TypedText,
+    is_list_of_dictionaries,
+    plain_data,
+    read_messages,
+    replaced,
+    typed_texts,
+    with_reasoning_names,
+)
 from tokenviz.files.extras import optional
 from tokenviz.files.text import check_text
 from tokenviz.models.encoder import Encoder
@@ -18,6 +29,7 @@ Message = Mapping[str, Any]
 
 _MARKER = "\ue000\ue001"  # private-use characters, which stand in for one message's text
 _MOST_TRACED = 100  # messages
+_RENDERS_OF_TIME = 3  # tracing renders the chat many times, within this many renders' time limits
 
 
 class TokenSource(StrEnum):
@@ -37,14 +49,15 @@ class Chat:
     tools: Sequence[Mapping[str, Any]] | None = None
 
     def __post_init__(self) -> None:
-        if not self.messages or not _is_list_of_dictionaries(self.messages):
-            example = '[{"role": "user", "content": "Hi there"}]'
-            raise InputError(f"Give a chat as a list of one or more messages, such as {example}.")
-        for number, message in enumerate(self.messages, 1):
+        for number, message in enumerate(self._messages, 1):
             if not isinstance(message.get("role"), str):
                 raise InputError(f'Message {number} needs a "role", such as "user" or "assistant".')
-        if self.tools is not None and not _is_list_of_dictionaries(self.tools):
+        if self.tools is not None and not is_list_of_dictionaries(plain_data(self.tools)):
             raise InputError("Give the tools as a list, with one JSON schema for each tool.")
+
+    @cached_property
+    def _messages(self) -> list[dict[str, Any]]:
+        return read_messages(self.messages)
 
     @cached_property
     def text(self) -> str:
@@ -61,8 +74,8 @@ class Chat:
 
         variables = {
             **self.tokenizer.named_tokens,
-            "messages": self.messages,
-            "tools": self.tools,
+            "messages": list(map(with_reasoning_names, self._messages)),
+            "tools": plain_data(self.tools),
             "documents": None,
             "add_generation_prompt": self.add_generation_prompt,
         }
@@ -113,9 +126,12 @@ class Chat:
                 "of a message.",
                 listed(typed),
             )
-        if absent := [index + 1 for index, spans in self._spans.items() if not spans]:
-            template = "The template leaves out or rewrites the text of message {}."
-            yield say(template, listed(absent))
+        shown = {text.part for text, spans in self._spans.items() if spans}
+        absent = dict.fromkeys(text.part for text in self._spans if text.part not in shown)
+        for what in dict.fromkeys(part.what for part in absent):
+            numbers = dict.fromkeys(part.message for part in absent if part.what == what)
+            verb = "leaves out or rewrites" if what == "text" else "leaves out"
+            yield say("The template {} the {} of message {}.", verb, what, listed(numbers))
         if self.tools and not self._uses_tools():
             yield say("This template doesn't use tools, so the model never sees them.")
 
@@ -125,26 +141,26 @@ class Chat:
         return True
 
     @cached_property
-    def _spans(self) -> dict[int, list[Span]]:
-        """For each message that has text, where that text is in the rendered chat."""
+    def _spans(self) -> dict[TypedText, list[Span]]:
+        """For each text in the messages, where it is in the rendered chat."""
         if len(self.messages) > _MOST_TRACED:
             raise InputError(f"A chat can be explained only up to {_MOST_TRACED} messages.")
-        return {
-            index: self._find(index)
-            for index, message in enumerate(self.messages)
-            if isinstance(message.get("content"), str) and message["content"].strip()
-        }
+        spans, deadline = {}, time.monotonic() + _RENDERS_OF_TIME * limits.CHAT_SECONDS
+        for typed in typed_texts(self._messages):
+            if time.monotonic() > deadline:
+                raise LimitError("This chat takes too long to explain. Use fewer messages.")
+            spans[typed] = self._find(typed)
+        return spans
 
-    def _find(self, index: int) -> list[Span]:
-        """Render again with a marker as this message. A search could find the template's words."""
-        messages = list(self.messages)
-        messages[index] = {**messages[index], "content": _MARKER}
+    def _find(self, typed: TypedText) -> list[Span]:
+        """Render again with a marker as this text. A search could find the template's words."""
         with suppress(InputError):
+            messages = replaced(self._messages, typed.path, _MARKER)
             around = replace(self, messages=messages).text.split(_MARKER)
             if (spans := _gaps(self.text, around)) is not None:
                 return spans
         # The template reads the message to decide what to write, so a search is all that is left.
-        content = self.messages[index]["content"].strip()
+        content = typed.text.strip()
         start = self.text.find(content)
         return [(start, start + len(content))] if start >= 0 else []
 
@@ -169,7 +185,3 @@ def _gaps(text: str, parts: list[str]) -> list[Span] | None:
         spans.append((start, at))
         start = at + len(part)
     return [*spans, (start, end)]
-
-
-def _is_list_of_dictionaries(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(one, Mapping) for one in value)

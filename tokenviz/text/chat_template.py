@@ -1,15 +1,12 @@
 """Render a model's chat template as transformers does.
 
 A template is a program from someone else's file. Jinja's sandbox keeps it away from Python, and
-the checks here limit its time and the size of what it builds. This module needs Jinja, so import
-it only when a chat is rendered.
+`chat_budget` limits its time and memory. This module needs Jinja, so import it only when a chat is
+rendered.
 """
 
 import json
-import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextvars import ContextVar
 from datetime import datetime
 from functools import lru_cache, wraps
 from typing import Any, NoReturn
@@ -18,31 +15,30 @@ import jinja2
 from jinja2 import nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
-from jinja2.runtime import Context
+from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 
 from tokenviz.core import limits
-from tokenviz.core.errors import InputError, LimitError, TokenvizError
+from tokenviz.core.errors import InputError, TokenvizError
+from tokenviz.text import chat_budget as budget
 
-_deadline: ContextVar[float] = ContextVar("deadline")
-
-_WIDE_FORMAT = re.compile(r"[%{][^%{}\s]*?\d{7}")  # such as "%99999999s"
-_LARGEST_NUMBER = 10**30
-_BUILDS_A_VALUE = (nodes.Concat, nodes.BinExpr, nodes.List, nodes.Tuple, nodes.Dict)
+_BUILDS_A_VALUE = (nodes.BinExpr, nodes.List, nodes.Tuple, nodes.Dict)
+_JINJAS_OWN_KEYWORDS = ("_loop_vars", "_block_vars")
 
 
 def render(source: str, variables: Mapping[str, Any]) -> str:
-    _deadline.set(time.monotonic() + limits.CHAT_SECONDS)
     try:
+        budget.begin(variables)
         return _compiled(source).render(variables)
     except TokenvizError:
         raise
     except jinja2.TemplateSyntaxError as error:
-        message = f"The chat template has an error in line {error.lineno}: {error.message}"
-        raise InputError(message) from error
+        message = f"The chat template has an error in line {error.lineno}: {error.message!s:.300}"
+        raise InputError(message) from None
     except Exception as error:  # a template can raise any error that Python has
-        raise InputError(f"The chat template failed on these messages: {error!s:.300}") from error
+        raise InputError(f"The chat template failed on these messages: {error!s:.300}") from None
 
 
 @lru_cache(maxsize=16)
@@ -65,19 +61,42 @@ class _Generation(Extension):
 
 
 class _AddChecks(NodeTransformer):
-    """Send each loop and each built value through a filter that enforces the limits."""
+    """Send each loop, and each value that Jinja's own syntax builds, through the budget."""
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         node = super().generic_visit(node, *args, **kwargs)
+        if isinstance(node, nodes.Call | nodes.Filter | nodes.Test) and node.dyn_args:
+            node.dyn_args = _filtered(node.dyn_args, "list")  # as in f(*text)
         if isinstance(node, nodes.For):
-            node.iter = _filtered(node.iter, "_timed")
-        elif isinstance(node, _BUILDS_A_VALUE) and getattr(node, "ctx", "load") == "load":
-            return _filtered(node, "_sized")
+            node.iter = _filtered(node.iter, "_looped")
+        elif isinstance(node, nodes.Output):
+            node.nodes = [_filtered(part, "_built") for part in node.nodes]
+        elif isinstance(node, nodes.Concat):  # a ~ b ~ c
+            return _filtered(nodes.List(node.nodes, lineno=node.lineno), "join")
+        elif _builds_a_value(node):
+            return _filtered(node, "_built")
         return node
+
+
+def _builds_a_value(node: nodes.Node) -> bool:
+    if getattr(node, "ctx", "load") != "load" or isinstance(node, nodes.And | nodes.Or):
+        return False
+    if isinstance(node, nodes.Getitem):
+        return isinstance(node.arg, nodes.Slice)
+    if isinstance(node, nodes.Name):
+        return node.name in ("varargs", "kwargs")  # a macro's extra arguments
+    return isinstance(node, _BUILDS_A_VALUE)
 
 
 def _filtered(node: nodes.Node, name: str) -> nodes.Filter:
     return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)
+
+
+class _Namespace(Namespace):
+    """A namespace can grow after a list has taken it in, so it must not print its contents."""
+
+    def __repr__(self) -> str:
+        return "<Namespace>"
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -89,90 +108,49 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             trim_blocks=True, lstrip_blocks=True, extensions=extensions, optimized=False
         )
         self.filters["tojson"] = _to_json
-        self.filters = {name: _checked_filter(name, one) for name, one in self.filters.items()}
+        self.filters = {
+            name: _checked("%" if name == "format" else name, one)
+            for name, one in self.filters.items()
+        }
+        for name in ("odd", "even", "divisibleby"):  # they use %, which also formats a text
+            self.tests[name] = _checked("%", self.tests[name])
         # A filter that takes the context is never run ahead of time, during compilation.
-        self.filters["_timed"] = jinja2.pass_context(lambda _, items: _timed(items))
-        self.filters["_sized"] = jinja2.pass_context(lambda _, value: _sized(value))
-        self.globals["raise_exception"] = _refuse
-        self.globals["strftime_now"] = lambda pattern: datetime.now().strftime(pattern)
+        self.filters["_looped"] = jinja2.pass_context(lambda _, items: budget.looped(items))
+        self.filters["_built"] = jinja2.pass_context(lambda _, value: budget.built(value))
+        self.globals.update(raise_exception=_refuse, strftime_now=_now, namespace=_Namespace)
         del self.globals["lipsum"]
 
     def concat(self, parts: Iterable[str]) -> str:
-        kept, size = [], 0
-        for part in parts:
-            size += len(part)
-            limits.CHAT_TEXT.check(size)
-            kept.append(part)
-        return "".join(kept)
+        return budget.joined(parts)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         inner = getattr(function, "__wrapped__", function)  # the sandbox wraps str.format
-        if isinstance(text := getattr(inner, "__self__", None), str):
-            _check_arguments(inner.__name__, [text, *args, *kwargs.values()])
-        return _sized(super().call(context, function, *args, **kwargs))
+        if getattr(inner, "__name__", "") == "join":
+            args = tuple(list(one) if isinstance(one, Iterator) else one for one in args)
+        others = [*args, *(kwargs[key] for key in kwargs if key not in _JINJAS_OWN_KEYWORDS)]
+        if isinstance(subject := getattr(inner, "__self__", None), str | int):
+            budget.foresee_method(inner.__name__, subject, others)
+        elif not isinstance(function, Macro):
+            budget.check_size(budget.size_of(others))
+        return budget.built(super().call(context, function, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if operator == "%":
-            _check_arguments("format", [left])
-        elif operator == "**":
-            limits.CHAT_TEXT.check(int(abs(right)) * 1000)
-        elif isinstance(left, int) != isinstance(right, int):  # it repeats a text or a list
-            times, repeated = (left, right) if isinstance(left, int) else (right, left)
-            limits.CHAT_TEXT.check(times * _size(repeated))
+        budget.foresee_operator(operator, left, right)
         return super().call_binop(context, operator, left, right)
 
 
-def _checked_filter(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def _checked(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    at = 1 if hasattr(function, "jinja_pass_arg") else 0  # Jinja may pass its context first
+
     @wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        own = args[1:] if hasattr(function, "jinja_pass_arg") else args
-        _check_arguments(name, [*own, *kwargs.values()])
-        return _sized(function(*args, **kwargs))
+        subject, *others = args[at:]
+        if name == "join" and isinstance(subject, Iterator):
+            subject = list(subject)  # so that its items can be counted
+        budget.foresee_filter(name, subject, [*others, *kwargs.values()])
+        return budget.built(function(*args[:at], subject, *others, **kwargs))
 
     return checked
-
-
-def _check_arguments(name: str, arguments: list[Any]) -> None:
-    """Refuse the calls that could build a huge text in one step."""
-    subject, *others = arguments
-    if name in ("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice"):
-        for width in (other for other in others if isinstance(other, int)):
-            limits.CHAT_TEXT.check(width)
-    elif name == "replace" and isinstance(subject, str) and len(others) > 1:
-        limits.CHAT_TEXT.check(subject.count(str(others[0])) * _size(others[1]))
-    elif name == "format" and isinstance(subject, str) and _WIDE_FORMAT.search(subject):
-        limits.CHAT_TEXT.check(limits.CHAT_TEXT.most + 1)
-
-
-def _timed(items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        _check_time()
-        yield item
-
-
-def _sized(value: Any) -> Any:
-    limits.CHAT_TEXT.check(_size(value))
-    return value
-
-
-def _size(value: Any) -> int:
-    """Roughly the number of characters that this value would print as."""
-    _check_time()
-    if isinstance(value, str):
-        return len(value)
-    if isinstance(value, dict):
-        return 1 + sum(map(_size, value.values()))
-    if isinstance(value, list | tuple):
-        return 1 + sum(map(_size, value))
-    if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
-        raise LimitError("The chat template was stopped because it computed a huge number.")
-    return 1
-
-
-def _check_time() -> None:
-    if time.monotonic() > _deadline.get():
-        seconds = f"{limits.CHAT_SECONDS:g} seconds"
-        raise LimitError(f"The chat template was stopped because it ran for more than {seconds}.")
 
 
 def _to_json(
@@ -183,9 +161,16 @@ def _to_json(
     sort_keys: bool = False,
 ) -> str:
     """Jinja's own filter escapes characters for HTML, which a prompt must not do."""
-    return json.dumps(
-        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
+    budget.check_size(indent if isinstance(indent, int) else 0)
+    encoder = json.JSONEncoder(
+        ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
     )
+    return budget.joined(encoder.iterencode(value))
+
+
+def _now(pattern: str) -> str:
+    budget.check_size(len(pattern) * 256)  # Python lets the result grow to this length
+    return datetime.now().strftime(pattern)
 
 
 def _refuse(message: str) -> NoReturn:
