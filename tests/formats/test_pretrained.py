@@ -4,100 +4,42 @@ import socket
 import subprocess
 import sys
 import threading
-from hashlib import sha1
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_download
 
 import tokenviz as tv
-from tests.formats.comparing import CASES
+from tests.mock_hub import NEWER, TINY
+from tests.mock_hub import hub as hub
 from tokenviz import pretrained
 from tokenviz.api.read import PatternNeededError, TokenizerWarning
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError, UnavailableError
 from tokenviz.formats.huggingface.export import to_json
-from tokenviz.pretrained import CATALOGUE, at_hand, fetch, hub_cache, hub_file, load, load_named
+from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.tokenizers import pick
+from tokenviz.pretrained import CATALOGUE, at_hand, fetch, hub_file, load, load_named
 
-TINY = tv.train("hug hug pug", "bpe", merges=2).tokenizer
-FILES = {
-    "/openai-community/gpt2/resolve/main/tokenizer.json": to_json(TINY),
-    "/old/bert/resolve/main/vocab.txt": b"[UNK]\nhug\n##s\n",
-    "/old/bert/resolve/main/tokenizer_config.json": b'{"do_lower_case": false}',
-    "/own/model/resolve/v2/tokenizer.json": to_json(TINY),
-    "/own/model/resolve/v2/chat_template.jinja": b"{{ messages }}",
-    "/own/model/resolve/main/text/spm.model": (
-        CASES / "01-older-sentencepiece/otter.model"
-    ).read_bytes(),
-    "/own/ranks/resolve/main/tiktoken.model": (
-        CASES / "08-tiktoken-no-pattern/own.tiktoken"
-    ).read_bytes(),
-    "/own/chat/resolve/main/tokenizer.json": to_json(TINY),
-    "/own/chat/resolve/main/tokenizer_config.json": b'{"eos_token": "<e>", "chat_template": "Hi"}',
-    "/Xenova/gpt-4o/resolve/main/tokenizer.json": to_json(TINY),
-}
-REFUSALS = {"gated": (401, "GatedRepo"), "typo": (401, "RepoNotFound"), "blocked": (403, "")}
-REFUSALS["busy"] = (503, "")
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.requests.append(self.path)
-        data = FILES.get(self.path, b"")
-        usual = (200, "") if data else (404, "EntryNotFound")
-        status, code = REFUSALS.get(self.path.split("/")[1], usual)
-        if self.headers["Authorization"]:  # every token has expired
-            status, code = 401, ""
-        self.send_response(status)
-        self.send_header("X-Error-Code", code)
-        self.send_header("X-Repo-Commit", "c" * 40)
-        self.send_header("ETag", sha1(data).hexdigest())
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-
-    def do_GET(self):
-        self.do_HEAD()
-        self.wfile.write(FILES.get(self.path, b""))
-
-    def log_message(self, *_):
-        pass
+pytestmark = pytest.mark.usefixtures("hub")
 
 
 @pytest.fixture
-def point_at(monkeypatch, tmp_path):
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
-
-    def point(port):
-        url = f"http://127.0.0.1:{port}"
-        monkeypatch.setattr(constants, "ENDPOINT", url)
-        template = url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-
-    return point
+def requests(hub):
+    return hub.requests
 
 
-@pytest.fixture(autouse=True)
-def requests(point_at):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests = []
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        point_at(server.server_port)
-        yield server.requests
-        server.shutdown()
-
-
-def test_only_the_first_load_makes_requests(requests):
+def test_only_the_first_load_of_a_catalogue_name_makes_requests(requests):
     assert not at_hand("gpt2")
     with pytest.raises(UnavailableError, match="hasn't been downloaded yet"):
         load_named("gpt2", download=False)
     assert not requests
     fetch("gpt2")
-    assert {path.rpartition("/")[2] for path in requests} == {"tokenizer.json"}
+    assert {path.rpartition("/")[2] for path in requests if "/resolve/" in path} == {
+        "tokenizer.json"
+    }
     requests.clear()
-    for name in ("gpt2", "GPT2", "GPT-2", "openai-community/gpt2"):
+    for name in ("gpt2", "GPT2", "GPT-2"):
         assert at_hand(name)
         assert (load(name).name, load(name).model) == ("GPT-2", TINY.model)
     assert not requests
@@ -115,7 +57,7 @@ def test_a_model_with_older_files(requests):
     assert load("old/bert").encode("hugs Hug").labels == ["hug", "##s", "[UNK]"]
     requests.clear()
     assert load("old/bert").name == "old/bert"
-    assert not requests
+    assert len(requests) == 1  # to ask whether it has changed
 
 
 @pytest.mark.parametrize(
@@ -124,13 +66,13 @@ def test_a_model_with_older_files(requests):
         ("gated", "is gated: accept its terms"),
         ("typo", "wasn't found on the Hub"),
         ("blocked", r"was refused \(403\)"),
-        ("busy", "answered 503"),
+        ("portal", "sign-in page"),
     ],
 )
 def test_each_refusal_has_its_own_message_and_no_retries(owner, message, requests):
     with pytest.raises(UnavailableError, match=message):
         load(f"{owner}/model")
-    assert len(requests) == 1
+    assert len(requests) == len(set(requests))
 
 
 @pytest.mark.parametrize(
@@ -147,7 +89,7 @@ def test_a_revision(source, options, requests):
     assert (tokenizer.model, tokenizer.chat_template) == (TINY.model, "{{ messages }}")
     requests.clear()
     assert load(source, **options).name.startswith("own/model@v2")
-    assert not requests
+    assert len(requests) == 1
 
 
 @pytest.mark.parametrize(
@@ -194,11 +136,11 @@ def test_a_mistyped_path_is_said_to_have_been_sent(tmp_path, monkeypatch):
 
 
 def test_a_cache_without_the_settings_loads_offline_and_is_completed_online(monkeypatch):
-    hub_file("own/chat", "tokenizer.json")  # all that the first release downloaded
+    hf_hub_download("own/chat", "tokenizer.json")
     with monkeypatch.context() as offline:
         offline.setattr(constants, "HF_HUB_OFFLINE", True)
         assert at_hand("own/chat")
-        with pytest.warns(TokenizerWarning, match="settings files of own/chat could not"):
+        with pytest.warns(TokenizerWarning, match="whether own/chat has"):
             assert load("own/chat").model == TINY.model
     tokenizer = load("own/chat")
     assert (tokenizer.chat_template, tokenizer.named_tokens) == ("Hi", {"eos_token": "<e>"})
@@ -211,13 +153,13 @@ def test_a_model_with_no_tokenizer():
 
 
 @pytest.mark.parametrize("listening", [False, True])
-def test_no_connection_or_no_answer(listening, point_at, monkeypatch):
+def test_no_connection_or_no_answer(listening, hub, monkeypatch):
     monkeypatch.setattr(pretrained.hub, "_ANSWER_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         if listening:
             silent.listen()
-        point_at(silent.getsockname()[1])
+        hub.point_at(silent.getsockname()[1])
         with pytest.raises(UnavailableError, match="you seem to be offline"):
             load("gpt2")
 
@@ -279,7 +221,7 @@ def test_mistrals_files_need_their_package(monkeypatch, requests):
     pytest.importorskip("mistral_common")
     bundled = [name for name, entry in CATALOGUE.items() if entry.bundled]
     assert [at_hand(name) for name in bundled] == [True, True]
-    monkeypatch.setattr(pretrained, "find_spec", lambda _: None)
+    monkeypatch.setattr(pretrained.loading, "find_spec", lambda _: None)
     with pytest.raises(UnavailableError, match=r"install .*mistral-common"):
         load("tekken")
     assert not requests
@@ -293,22 +235,121 @@ def test_asking_what_is_at_hand_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_cache_is_read_as_the_hubs_own_client_reads_it():
-    from huggingface_hub import try_to_load_from_cache
+@pytest.mark.parametrize("options", [{}, {"revision": "main"}])
+def test_a_new_version_is_loaded_and_then_kept_for_offline_use(options, hub):
+    assert load("own/chat", **options).model == TINY.model
+    hub.push("own/chat", {"tokenizer.json": to_json(NEWER)})
+    for tokenizer in (load("own/chat", **options), load_named("own/chat", download=False)):
+        assert (tokenizer.model, tokenizer.chat_template) == (NEWER.model, None)
+        assert not tokenizer.notes
 
-    fetch("own/model@v2")
-    fetch("old/bert")
-    load("own/model", subfolder="text")
-    seen = set()
-    for repo in ("own/model", "old/bert", "never/fetched"):
-        for revision in ("", "main", "v2", "c" * 40, "v3"):
-            for name in ("tokenizer.json", "vocab.txt", "text/spm.model", "text", "other.txt"):
-                theirs = try_to_load_from_cache(repo, name, revision=revision or None)
-                seen.add(type(theirs))
-                if hub_cache.is_known_missing(repo, name, revision):
-                    assert theirs is not None and not isinstance(theirs, str)
-                else:
-                    ours = hub_cache.cached(repo, name, revision)
-                    assert theirs == (ours and str(ours))
-    assert len(seen) == 3  # cached, known to be missing, and unknown
-    assert hub_cache.cached("old/bert", "../../refs/main") is None
+
+@pytest.mark.parametrize("refresh", [fetch, lambda name: load("openai-community/" + name)])
+def test_refreshing_a_catalogue_entry_keeps_its_weights(refresh, hub):
+    load("gpt2")
+    weights = hub_file("openai-community/gpt2", "model.safetensors")
+    hub.push("openai-community/gpt2", {"tokenizer.json": to_json(NEWER)})
+    refresh("gpt2")
+    assert load("gpt2").model == NEWER.model
+    assert hub_file("openai-community/gpt2", "model.safetensors", download=False) == weights
+
+
+def test_a_tokenizer_is_found_once_it_is_uploaded(hub):
+    with pytest.raises(UnavailableError, match="No tokenizer was found"):
+        load("image/model")
+    hub.push("image/model", {"tokenizer.json": to_json(TINY)})
+    assert load("image/model").model == TINY.model
+
+
+def test_a_partly_cached_model_gets_all_its_chat_templates(hub):
+    files = {"tokenizer.json": to_json(TINY), "tokenizer_config.json": b"{}"}
+    templates = {"chat_template.jinja": b"a", "additional_chat_templates/tool_use.jinja": b"b"}
+    hub.push("own/chat", files | templates)
+    for name in files:
+        hf_hub_download("own/chat", name)
+    for download in (True, False):
+        tokenizer = load_named("own/chat", download=download)
+        assert tokenizer.chat_templates == {"default": "a", "tool_use": "b"}
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_hub_is_asked_again(status, hub, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    for request in range(3):  # the version, the file's details, and the request after those
+        hub.push(f"own/busy{request}", {"tokenizer.json": to_json(TINY)})
+        hub.failures = [None] * request + [status if request < 2 else 429]
+        assert load(f"own/busy{request}").model == TINY.model
+    hub.failures = [status] * 20
+    with pytest.raises(UnavailableError, match=f"answered {status}"):
+        load("own/chat")
+
+
+def test_an_interrupted_refresh_leaves_the_old_version_whole(hub):
+    load("own/chat")
+    hub.push("own/chat", {"tokenizer.json": to_json(NEWER), "tokenizer_config.json": b"{}"})
+    hub.failures = [None, None, None, 403]
+    with pytest.warns(TokenizerWarning, match="cached copy, which may be out of date"):
+        load("own/chat")
+    tokenizer = load_named("own/chat", download=False)
+    assert (tokenizer.model, tokenizer.chat_template) == (TINY.model, "Hi")
+
+
+def test_a_cached_copy_opens_while_the_hubs_address_is_still_being_looked_up(monkeypatch):
+    load("own/chat")
+    opened = threading.Event()
+
+    def look_up(*_, **__):
+        opened.wait(30)
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(pretrained.hub, "_HURRIED_SECONDS", 0.1)
+    with pytest.warns(TokenizerWarning, match="cached copy.*slow to answer"):
+        assert load("own/chat").chat_template == "Hi"
+    opened.set()
+
+
+@pytest.mark.parametrize("name", ["own/private", "gated/model", "llama3"])
+def test_visitors_get_nothing_that_needs_the_owners_token(name, hub, monkeypatch):
+    hub.sign_in()
+    assert Host().load(name).model == TINY.model  # now it is on the disk and in memory
+    fetch("own/chat")
+    monkeypatch.setenv("TOKENVIZ_VISITORS", "1")
+    hub.tokens.clear()
+    for offline in (False, True):
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", offline)
+        with pytest.raises(UnavailableError, match=r"owner's Hub sign-in|offline"):
+            Host().load(name)
+        assert not Host().is_downloaded(name)
+        assert Host().load("own/chat").chat_template == "Hi"
+        assert hub_file("old/bert", "vocab.txt").is_file()
+    assert hub.tokens == {None}
+
+
+def test_each_visit_to_the_app_gets_the_current_version(hub):
+    host = Host()
+    before = pick("own/chat", host)
+    hub.push("own/chat", {"tokenizer.json": to_json(NEWER)})
+    after = pick("own/chat", Host())
+    assert after.tokenizer.model == NEWER.model
+    assert pick("own/chat", host).digest == before.digest != after.digest
+
+
+@pytest.mark.parametrize(
+    "text", [to_json(TINY).decode() * 20, "YQ== 0\n" * 9999, "x y" * 99999], ids=len
+)
+@pytest.mark.parametrize(
+    "call",
+    [
+        load,
+        tv.load_run,
+        TINY.save,
+        lambda text: load("gpt2", revision=text),
+        lambda text: load(Path("mine"), subfolder=text),
+        lambda text: tv.train("hug", text),
+    ],
+)
+def test_no_message_repeats_a_long_input(call, text):
+    with pytest.raises(tv.TokenvizError) as raised:
+        call(text)
+    assert len(str(raised.value)) < 600

@@ -131,7 +131,9 @@ def fetch(
     for name in names or ungated:
         try:
             with Console(stderr=True).status(plain(f"Fetching {name}")):
-                pretrained.fetch(name)
+                notes = pretrained.fetch(name)
+            for note in notes:
+                complain(f"Note on {name}: {note}")
             problems[name] = None
         except TokenvizError as error:
             problems[name] = str(error)

@@ -15,8 +15,7 @@ from tokenviz.effects.gpt2 import GPT2, Floats
 from tokenviz.effects.model import LanguageModel
 from tokenviz.effects.torch_network import TorchNetwork
 from tokenviz.files.extras import optional
-from tokenviz.pretrained.hub import Progress
-from tokenviz.pretrained.hub_cache import cached
+from tokenviz.pretrained.hub import Progress, cached
 
 
 class Release(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -11,11 +11,11 @@ import numpy as np
 import regex
 
 from tokenviz import pretrained
+from tokenviz.api.read import parse_tokenizer
 from tokenviz.core.errors import FormatError, InputError
 from tokenviz.core.tokens import Encoding, Kind, Span
 from tokenviz.files.extras import optional, require
-from tokenviz.pretrained.hub import Progress
-from tokenviz.pretrained.hub_cache import cached
+from tokenviz.pretrained.hub import Progress, cached
 from tokenviz.vectors.network import Floats, Ints
 from tokenviz.vectors.table import EmbeddingTable, VectorResult, unit
 
@@ -136,14 +136,15 @@ def load_minilm(*, download: bool = True, progress: Progress | None = None) -> M
 
     `progress` is told the bytes so far and the bytes in all.
     """
-    _, weights, network = _files(download, progress)
+    vocabulary, weights, network = _files(download, progress)
     safetensors = optional("safetensors", "Running MiniLM")
     try:
         with safetensors.safe_open(weights, "numpy") as file:
             matrix = file.get_tensor("embeddings.word_embeddings.weight")
     except safetensors.SafetensorError as error:
         raise _damaged(weights) from error
-    return MiniLM(pretrained.load_named(REPO, download=False), matrix, network)
+    tokenizer = parse_tokenizer({vocabulary.name: vocabulary.read_bytes()})
+    return MiniLM(replace(tokenizer, name=REPO), matrix, network)
 
 
 def bytes_to_download() -> int:

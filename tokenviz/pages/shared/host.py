@@ -13,6 +13,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.prose import listed
 from tokenviz.core.work import finish
 from tokenviz.pages.shared.cache import cached, digest_of, loaded
+from tokenviz.pretrained.loading import Found
 
 T = TypeVar("T")
 
@@ -41,6 +42,7 @@ class Host:
     def __init__(self) -> None:
         self.files: dict[str, Files] = {}  # by the key of their Upload
         self.failures: dict[str, str] = {}  # why each download failed, until it is tried again
+        self.versions: dict[str, Found] = {}  # of Hub tokenizers, which one visit keeps using
         self.visit_id = secrets.token_hex(4)  # tells this user's own click apart from a link
         if limits.is_public():
             self.has_downloads = False
@@ -57,7 +59,13 @@ class Host:
         """A real tokenizer by its catalogue name or Hub name, never by a path."""
         if not is_offered(name):
             raise not_offered(name)
-        return loaded(("tokenizer", name), lambda: pretrained.load_named(name))
+        entry = pretrained.CATALOGUE.get(name)
+        if entry and not entry.gated:
+            return loaded(("tokenizer", name), lambda: pretrained.load_named(name))
+        # Each visit asks for itself: the tokenizer may have changed, or be another user's own.
+        if name not in self.versions:
+            self.versions[name] = pretrained.find_named(name)
+        return loaded(self.versions[name], self.versions[name].load)
 
     def work(
         self, slot: str, digest: str, doing: str, work: Work[T], *arguments: Any, quick: bool

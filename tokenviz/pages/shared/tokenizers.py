@@ -141,7 +141,8 @@ def pick(
     if key == UPLOAD:
         return Picked(UPLOAD, *read_upload(host, pattern, place))
     tokenizer = load_named(key, host)
-    return Picked(key, tokenizer.name, f"named:{key}", tokenizer)
+    commit = host.versions[key].commit if key in host.versions else ""
+    return Picked(key, tokenizer.name, f"named:{key}{commit}", tokenizer)
 
 
 def pick_all(
