@@ -177,14 +177,6 @@ def test_superbpe_needs_fewer_held_out_tokens(novels):
     assert len(wide.tokenizer.encode(held_out)) < len(plain.tokenizer.encode(held_out))
 
 
-@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece"])
-@given(words=tiny_corpora)
-def test_merging_in_numpy_equals_merging_in_a_loop(algorithm, words):
-    expected = tv.train(words, algorithm, merges=25, tie_break="first_seen")
-    with patch("tokenviz.training.bpe.pairs._MANY_GAPS", 0):
-        assert tv.train(words, algorithm, merges=25, tie_break="first_seen") == expected
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_forgetting_rare_pairs_changes_no_record(seed):
     rng = random.Random(seed)
@@ -202,10 +194,7 @@ def test_forgetting_rare_pairs_changes_no_record(seed):
         options["score"] = "frequency"
     with patch("tokenviz.training.bpe.ranking._FEWEST_SORTED", 10**6):  # the floor stays lowest
         expected = tv.train(words, **options)
-    with (
-        patch("tokenviz.training.bpe.ranking._FEWEST_SORTED", 12),
-        patch("tokenviz.training.bpe.pairs._MANY_GAPS", rng.choice([0, 250])),
-    ):
+    with patch("tokenviz.training.bpe.ranking._FEWEST_SORTED", 12):
         assert tv.train(words, **options) == expected
     rare = options["min_frequency"] > 1
     assert expected.stop_reason is (StopReason.TOO_RARE if rare else StopReason.NO_PAIRS)

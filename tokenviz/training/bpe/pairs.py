@@ -1,38 +1,43 @@
-"""The corpus during merge training, indexed so that a merge touches only what it changes."""
+"""The corpus during merge training, indexed so that a merge touches only what it changes.
+
+The textbook trainer counts every pair again after each merge. This index makes three changes.
+
+1. The distinct words lie end to end, and each gap between two symbols holds the token before it
+   and the token after it. A merge closes a gap, so nothing has to be shifted or copied:
+
+       gap                   1     2      3        4     5
+       in "hugs"             |h    h|u    u|g      g|s   s|
+       after merging u + g   |h    h|ug   closed   ug|s  s|
+
+2. Each pair has a list of its gaps, so a merge visits only those. A gap that no longer holds the
+   pair stays in the list, and is skipped when the list is used.
+3. Only the neighbours' counts change: here h+u becomes h+ug, and g+s becomes ug+s. A new pair is
+   never more frequent than the one that it came from, so pairs below a `floor` can be forgotten.
+"""
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Mapping, MutableSequence, Sequence
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tokenviz.core.tokens import Piece
 from tokenviz.training.bpe import layout
-from tokenviz.training.bpe.groups import GapGroups, Gaps, Group, Totals
 from tokenviz.training.bpe.layout import BOUNDARY
 
 # A pair is one int, left << SHIFT | right: quick to hash, and it sorts as (left, right) does.
 SHIFT = 21
 RIGHT = (1 << SHIFT) - 1
-_CLOSED = -2
-_MANY_GAPS = 250  # from this many, NumPy is faster than a loop
+_CLOSED = -2  # in place of an id, at a gap that is now inside a token
 
-_Groups = Iterable[Sequence[Any]]  # each is a Group, or the same three things in a list
-# How often a pair was replaced, and the gaps after and before the new tokens, by neighbour.
-_Closed = tuple[int, _Groups, _Groups]
+Totals = NDArray[np.int64]  # the count of every pair
+_GapsByNeighbour = Mapping[int, list[int]]
 
 
 class PairIndex:
-    """Each distinct word once, end to end. Every gap between symbols knows the token on each side.
-
-    `counts` says how often each pair occurs, with each word weighted by its count. `_gaps` says
-    where, in corpus order; gaps go stale as merges close them, and are checked when used.
-
-    Only the pairs that occur at least `floor` times are kept. A merge makes each new pair from
-    an old one, so a rare pair can only turn into rare pairs, and most changes can be skipped.
-    """
+    """`counts` says how often each pair occurs, with each word weighted by its count."""
 
     def __init__(self, words: Mapping[str, int], start: Sequence[Piece], by_bytes: bool) -> None:
         self._index(*layout.in_symbols(words, start, by_bytes), len(start))
@@ -49,39 +54,16 @@ class PairIndex:
     def _index(self, ids: NDArray[np.int32], weights: NDArray[np.int64], vocab_size: int) -> None:
         self.length = int(weights[ids != BOUNDARY].sum(dtype=np.int64))
         self.symbol_counts = np.bincount(ids + 1, weights.astype(np.float64), vocab_size + 1)[1:]
-        # Python's arrays are quick to read one item at a time, and NumPy can work on them in place.
-        self._after = array("i", ids.tobytes())
-        self._before = array("i", [BOUNDARY]) + self._after
-        self._weights = array("q", weights.tobytes())
+        # Python's arrays are quick to read one item at a time, and NumPy can read them in place.
+        self._after = array("i", ids.tobytes())  # the token after each gap
+        self._before = array("i", [BOUNDARY]) + self._after  # the token before each gap
+        self._weights = array("q", weights.tobytes())  # the count of each gap's word
         self._widths: defaultdict[int, int] = defaultdict(lambda: 1)  # of each token, in symbols
         self._vocab_size = vocab_size
         self.floor = 1
         self.counts: dict[int, int] = {}
-        self._gaps: dict[int, Gaps] = {}
+        self._gaps: dict[int, MutableSequence[int]] = {}  # of each pair, in corpus order
         self.recount()
-
-    def set_floor(self, choose_floor: Callable[[Totals], int]) -> None:
-        """Keep the pairs that reach the floor which `choose_floor` picks, given all the counts."""
-        if self.floor > 1:
-            self.recount(choose_floor)
-            return
-        self.floor = choose_floor(np.fromiter(self.counts.values(), np.int64, len(self.counts)))
-        for pair in [pair for pair, count in self.counts.items() if count < self.floor]:
-            del self.counts[pair], self._gaps[pair]
-
-    def recount(self, choose_floor: Callable[[Totals], int] = lambda _: 1) -> None:
-        """Count every pair afresh, including those that were below the floor."""
-        before, after = np.asarray(self._before)[:-1], np.asarray(self._after)
-        gaps = np.flatnonzero((before >= 0) & (after >= 0)).astype(np.int32)
-        narrow = np.min_scalar_type(self._vocab_size)  # small types sort in linear time
-        gaps = gaps[np.lexsort((after[gaps].astype(narrow), before[gaps].astype(narrow)))]
-        pairs = before[gaps].astype(np.int64) << SHIFT | after[gaps]  # a pair needs 42 bits
-        groups = GapGroups(pairs, gaps, self._weights)
-        self.floor = choose_floor(groups.totals)
-        self.counts.clear()
-        self._gaps.clear()
-        for pair, group, total in groups.where(groups.totals >= self.floor):
-            self.counts[pair], self._gaps[pair] = total, group
 
     def merge(self, pair: int, token: int) -> tuple[int, list[int]]:
         """Replace a pair from left to right. Return how often, and which pairs' counts changed.
@@ -94,64 +76,88 @@ class PairIndex:
         elif self.floor > 1:  # the token's rare pairs may grow, so their counts are needed
             self.recount()
         self._widths[token] = self._widths[left] + self._widths[right]
-        gaps = self._gaps.pop(pair, ())
-        # A pair such as a+a can overlap itself, so its gaps must be closed one after another.
-        close = self._close_each if len(gaps) < _MANY_GAPS or left == right else self._close_all
-        replaced, followed_by, preceded_by = close(gaps, left, right, token)
+        replaced, followed_by, preceded_by = self._close_gaps(pair, token)
 
-        # Counts change once for each distinct neighbour, not once for each gap.
+        # Counts change once for each distinct neighbour, not once for each gap. An old pair that
+        # isn't counted is below the floor or at the edge of a word, and so is the new pair.
         changed = [pair]
-        self._move(followed_by, 0, right << SHIFT, token << SHIFT, changed)
-        self._move(preceded_by, SHIFT, left, token, changed)
+        for neighbour, gaps in followed_by.items():
+            if (old := right << SHIFT | neighbour) in self.counts:
+                changed += self._move(gaps, old, token << SHIFT | neighbour)
+        for neighbour, gaps in preceded_by.items():
+            if (old := neighbour << SHIFT | left) in self.counts:
+                changed += self._move(gaps, old, neighbour << SHIFT | token)
         self.counts.pop(pair, None)
         self.length -= replaced
         return replaced, changed
 
-    def _close_each(self, gaps: Sequence[int], left: int, right: int, token: int) -> _Closed:
-        before, after, weights = self._before, self._after, self._weights
+    def _close_gaps(self, pair: int, token: int) -> tuple[int, _GapsByNeighbour, _GapsByNeighbour]:
+        """Write the token over the pair. Return how often, and the gaps after and before it."""
+        left, right = pair >> SHIFT, pair & RIGHT
         left_width, right_width = self._widths[left], self._widths[right]
-        followed_by: dict[int, list[Any]] = {}
-        preceded_by: dict[int, list[Any]] = {}
-        counts, right_half, replaced = self.counts, right << SHIFT, 0
-        for gap in gaps:
-            if after[gap] == right and before[gap] == left:
-                start, end, weight = gap - left_width, gap + right_width, weights[gap]
+        before, after, weights = self._before, self._after, self._weights
+        followed_by, preceded_by = defaultdict(list), defaultdict(list)
+        replaced = 0
+        for gap in self._gaps.pop(pair, ()):
+            if before[gap] == left and after[gap] == right:
+                start, end = gap - left_width, gap + right_width
                 after[gap] = _CLOSED
                 after[start] = before[end] = token
-                replaced += weight
-                if (neighbour := after[end]) in followed_by:
-                    group = followed_by[neighbour]
-                    group[1].append(end)
-                    group[2] += weight
-                elif right_half | neighbour in counts:
-                    followed_by[neighbour] = [neighbour, [end], weight]
-                if (neighbour := before[start]) in preceded_by:
-                    group = preceded_by[neighbour]
-                    group[1].append(start)
-                    group[2] += weight
-                # In "abab", the first merge makes the pair ab+a, which isn't counted yet.
-                elif neighbour << SHIFT | left in counts or neighbour == token:
-                    preceded_by[neighbour] = [neighbour, [start], weight]
-        return replaced, followed_by.values(), preceded_by.values()
+                followed_by[after[end]].append(end)
+                preceded_by[before[start]].append(start)
+                replaced += weights[gap]
+        return replaced, followed_by, preceded_by
 
-    def _close_all(self, gaps: Sequence[int], left: int, right: int, token: int) -> _Closed:
-        """The same as `_close_each`, in NumPy."""
-        before, after = np.asarray(self._before), np.asarray(self._after)
-        live = np.asarray(gaps, np.int32)
-        live = live[(before[live] == left) & (after[live] == right)]
-        starts, ends = live - self._widths[left], live + self._widths[right]
-        followed_by = self._by_neighbour(after[ends], ends)
-        after[live] = _CLOSED
-        after[starts] = before[ends] = token
-        replaced = int(np.asarray(self._weights)[live].sum())
-        return replaced, followed_by, self._by_neighbour(before[starts], starts)
+    def _move(self, gaps: list[int], old: int, new: int) -> tuple[int, ...]:
+        """These gaps held the old pair and now hold the new one. Return the pairs that changed."""
+        counts, weights = self.counts, self._weights
+        moved = 0
+        for gap in gaps:
+            moved += weights[gap]
+        counts[old] -= moved
+        if counts[old] < self.floor:
+            del counts[old]
+            self._gaps.pop(old, None)
+        if moved < self.floor:
+            return (old,)
+        if new in counts:  # the merge spelled a token that was there already
+            counts[new] += moved
+            self._gaps[new] = sorted([*self._gaps[new], *gaps])
+        else:
+            counts[new], self._gaps[new] = moved, gaps
+        return old, new
 
-    def _by_neighbour(self, neighbours: NDArray[np.int32], gaps: NDArray[np.int32]) -> list[Group]:
-        order = neighbours.argsort(kind="stable")
-        groups = GapGroups(neighbours[order], gaps[order], self._weights)
-        return sorted(
-            groups.where(groups.keys != BOUNDARY), key=lambda group: group[1][0]
-        )  # in corpus order
+    def set_floor(self, choose_floor: Callable[[Totals], int]) -> None:
+        """Keep the pairs that reach the floor which `choose_floor` picks, given all the counts."""
+        if self.floor > 1:
+            self.recount(choose_floor)
+            return
+        self.floor = choose_floor(np.fromiter(self.counts.values(), np.int64, len(self.counts)))
+        for pair in [pair for pair, count in self.counts.items() if count < self.floor]:
+            del self.counts[pair], self._gaps[pair]
+
+    def recount(self, choose_floor: Callable[[Totals], int] = lambda _: 1) -> None:
+        """Count every pair afresh, including those that were below the floor."""
+        # 1. Sort the open gaps by their pairs. NumPy sorts small integer types in linear time.
+        before, after = np.asarray(self._before)[:-1], np.asarray(self._after)
+        gaps = np.flatnonzero((before >= 0) & (after >= 0)).astype(np.int32)
+        narrow = np.min_scalar_type(self._vocab_size)
+        gaps = gaps[np.lexsort((after[gaps].astype(narrow), before[gaps].astype(narrow)))]
+        pairs = before[gaps].astype(np.int64) << SHIFT | after[gaps]  # a pair needs 42 bits
+
+        # 2. Each pair now has one run of gaps, and the sum of their weights is its count.
+        bounds = np.flatnonzero(np.diff(pairs, prepend=-1, append=-1))
+        starts, ends = bounds[:-1], bounds[1:]
+        totals = np.add.reduceat(np.asarray(self._weights)[gaps], starts)
+
+        # 3. Only the frequent pairs are turned into Python objects, which is the slow part.
+        self.floor = choose_floor(totals)
+        self.counts.clear()
+        self._gaps.clear()
+        sorted_gaps, kept = array("i", gaps.tobytes()), totals >= self.floor
+        columns = (column[kept].tolist() for column in (pairs[starts], totals, starts, ends))
+        for pair, total, start, end in zip(*columns, strict=True):
+            self.counts[pair], self._gaps[pair] = total, sorted_gaps[start:end]
 
     def first_position(self, pair: int) -> int:
         """Where the pair first occurs in the corpus as it is now."""
@@ -173,32 +179,3 @@ class PairIndex:
 
     def _holds(self, gap: int, pair: int) -> bool:
         return self._before[gap] == pair >> SHIFT and self._after[gap] == pair & RIGHT
-
-    def _move(
-        self, groups: _Groups, shift: int, old_half: int, new_half: int, changed: list[int]
-    ) -> None:
-        """Each group's gaps held a neighbour and the old half, and now hold it and the new half.
-
-        `shift` puts the neighbour on its side of the pair. Changed pairs are added to `changed`.
-        """
-        counts, gaps_of, floor = self.counts, self._gaps, self.floor
-        for neighbour, gaps, weight in groups:
-            old = neighbour << shift | old_half
-            if old not in counts:  # it is below the floor, so the new pair is too
-                continue
-            changed.append(old)
-            if (rest := counts[old] - weight) >= floor:
-                counts[old] = rest
-            else:
-                del counts[old]
-                gaps_of.pop(old, None)
-            if weight < floor:
-                continue
-            new = neighbour << shift | new_half
-            changed.append(new)
-            if new in counts:  # the merge spelled a token that was there already
-                counts[new] += weight
-                gaps_of[new] = sorted([*gaps_of[new], *gaps])
-            else:
-                counts[new] = weight
-                gaps_of[new] = gaps

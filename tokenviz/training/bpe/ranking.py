@@ -8,8 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from tokenviz.core.tokens import Kind, Piece
-from tokenviz.training.bpe.groups import Totals
-from tokenviz.training.bpe.pairs import RIGHT, SHIFT, PairIndex
+from tokenviz.training.bpe.pairs import RIGHT, SHIFT, PairIndex, Totals
 from tokenviz.training.events import RUNNERS_UP, Candidate
 from tokenviz.training.settings import Options
 
