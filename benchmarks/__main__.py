@@ -4,12 +4,13 @@ import os
 import sys
 from collections.abc import Callable
 
-from benchmarks import app, effects, engine, languages, memory, naive, player, site, tour
+from benchmarks import app, effects, engine, homework, languages, memory, naive, player, site, tour
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "engine": engine.compare,
     "scale": engine.scale,
     "naive": naive.report,
+    "homework": homework.report,
     "player": player.report,
     "languages": languages.time_chart,
     "effects": effects.report,
@@ -23,7 +24,17 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "pastes": memory.pastes,
     "public": memory.public,
 }
-_NEED_DATA = {"engine", "scale", "naive", "site", "classroom", "memory", "pastes", "public"}
+_NEED_DATA = {
+    "engine",
+    "scale",
+    "naive",
+    "homework",
+    "site",
+    "classroom",
+    "memory",
+    "pastes",
+    "public",
+}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -1,5 +1,7 @@
 """`check_trainer` with functions in the styles of minbpe and CS336."""
 
+import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -7,11 +9,49 @@ import pytest
 from tests.analysis.homework.students import cs336, minbpe, train_bpe
 from tokenviz import TokenvizError
 from tokenviz.lessons import check_trainer
+from tokenviz.textbook import bpe
 
 
 class BasicTokenizer:
     def train(self, text, vocab_size, verbose=False):
         self.merges = minbpe(text, vocab_size, None)
+
+
+class KeepsItsTables:
+    """As minbpe's exercise is usually solved: the tables are made once, in `__init__`."""
+
+    def __init__(self):
+        self.merges, self.vocab = {}, list(range(256))
+
+    def train(self, text, vocab_size, verbose=False):
+        for pair in minbpe(text, vocab_size, None):
+            self.merges[pair] = len(self.vocab)
+            self.vocab.append(pair)
+
+
+class HoldsALock(KeepsItsTables):
+    def __init__(self):
+        super().__init__()
+        self.lock = threading.Lock()
+
+
+def test_each_corpus_gets_a_fresh_copy_of_the_students_object():
+    new, used = KeepsItsTables(), KeepsItsTables()
+    used.train("the otter took the stone", 260)
+    for trainer in (new.train, used.train, partial(new.train, verbose=True), HoldsALock().train):
+        assert check_trainer(trainer), check_trainer(trainer)
+    assert (len(new.merges), len(used.merges)) == (0, 4)
+
+
+def test_a_merge_that_is_never_applied_is_named_in_every_style():
+    def in_a_dictionary(text, vocab_size):
+        return {next(iter(minbpe(text, 257))): new for new in range(256, vocab_size)}
+
+    def on_counts(counts, merges):
+        return bpe.train(counts, 1, "first_seen") * merges
+
+    for trainer in (in_a_dictionary, on_counts, from_file("never applied")):
+        assert "never applied" in repr(check_trainer(trainer))
 
 
 def from_file(*mistakes, reserved=1):

@@ -5,7 +5,10 @@ import sys
 
 from tests.analysis.homework import students
 from tests.pages.visitor import Visitor
+from tokenviz.analysis.homework import checking
+from tokenviz.pages.shared.blocks import NoResultError, Progress
 from tokenviz.pages.shared.controls import Upload
+from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.player import Player
 
 FIRST_SEEN = {"merges.txt": b"e s\nes t\nl o\nlo w\n"}
@@ -82,3 +85,19 @@ visitor.upload("Your merges", {FIRST_SEEN})
 assert "tie-break rule" in visitor.text
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_first_difference_is_shown_while_the_cause_is_searched_for(monkeypatch):
+    visitor = opened()
+    work = Host.work
+
+    def slow_to_diagnose(host, slot, digest, doing, function, *arguments, quick):
+        if function is checking:
+            raise NoResultError("Not finished.", Progress(slot, doing))
+        return work(host, slot, digest, doing, function, *arguments, quick=quick)
+
+    monkeypatch.setattr(Host, "work", slow_to_diagnose)
+    visitor.upload("Your merges", WRONG_AT_STEP_4)
+    assert "at step 4" in visitor.text and "has not finished" in visitor.text
+    assert "unknown" not in visitor.text
+    assert (step(visitor), len(visitor.blocks(Progress))) == (4, 1)

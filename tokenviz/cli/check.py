@@ -8,7 +8,9 @@ import typer
 from tokenviz.analysis.homework.conventions import PRESETS
 from tokenviz.cli.arguments import EncodingName, file_bytes
 from tokenviz.cli.output import AsJson, complain, print_json, print_text
+from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError
+from tokenviz.core.work import finish
 from tokenviz.corpora.documents import parse_documents
 from tokenviz.corpora.word_counts import parse_count_files
 from tokenviz.text.normalizers import NORMALIZERS
@@ -69,17 +71,18 @@ def check(
     ] = False,
 ) -> None:
     """Check your own BPE merges. The exit status is 0 if they match, and 1 if they differ."""
-    from tokenviz.analysis.homework import MergesFile, check_merges
+    from tokenviz.analysis.homework import Assignment, MergesFile
 
     if end_of_word not in _WORD_ENDS:
         raise InputError(f"--end-of-word must be none, separate or attached, not {end_of_word!r}.")
     if str(corpus) == str(merges) == "-":
         raise InputError("Only one of the corpus and the merges can come from standard input.")
     data, name = file_bytes(merges)
-    result = check_merges(
-        _read_corpus(corpus, counts, encoding),
-        MergesFile(name, data),
+    corpus_data, corpus_name = file_bytes(corpus)
+    assignment = Assignment(
+        _read_corpus(corpus_name, corpus_data, counts, encoding),
         like,
+        had_windows_line_endings=b"\r\n" in corpus_data and not counts,
         vocab_size=vocab_size,
         by_line=by_line or None,
         base=base,
@@ -91,17 +94,22 @@ def check(
         end_of_word=_WORD_ENDS[end_of_word],
         min_frequency=min_frequency,
     )
+    with collector_paused():
+        result = assignment.compare(MergesFile(name, data))
+        first_lines = "" if as_json or result.ok else f"{result.headline}\n{result.difference}\n"
+        if first_lines:  # the search for the cause takes longer
+            print_text(first_lines.removesuffix("\n"))
+        result = finish(assignment.diagnosing(result))
     if as_json:
         print_json(result.to_dict())
     else:
-        print_text(str(result))
+        print_text(str(result).removeprefix(first_lines))
     if not result.ok:
         raise typer.Exit(1)
 
 
-def _read_corpus(path: Path, as_counts: bool, encoding: str | None) -> Corpus:
+def _read_corpus(name: str, data: bytes, as_counts: bool, encoding: str | None) -> Corpus:
     """A student's program reads the file as it is, so any JSON or HTML syntax is kept."""
-    data, name = file_bytes(path)
     corpus: Corpus
     if as_counts:
         table = parse_count_files([(name, data)], encoding=encoding)

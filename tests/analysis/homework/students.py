@@ -49,6 +49,30 @@ def join(word, pair, new):
     return tuple(out)
 
 
+def faulty_join(word, pair, new, mistake):
+    """The merge step as beginners get it wrong."""
+    if mistake == "never applied" or (
+        mistake == "drops last if found" and pair not in pairwise(word)
+    ):
+        return word
+    out, i, has_merged = [], 0, False
+    while i < len(word) - mistake.startswith("drops last"):
+        found = word[i : i + 2] == pair and not (mistake == "first only" and has_merged)
+        has_merged |= found
+        out.append(new if found else word[i])
+        i += 2 if found and mistake != "keeps second" else 1
+    return tuple(out)
+
+
+MERGE_STEP_BUGS = {
+    "never applied": "never applied",
+    "keeps second": "keeps the pair's second token",
+    "first only": "only the first occurrence",
+    "drops last": "drops a word's last symbol",
+    "drops last if found": "drops a word's last symbol",
+}
+
+
 def _pairs(word, mistake):
     pairs = list(pairwise(word))
     if mistake == "once per word":
@@ -71,6 +95,7 @@ def _words(text, mistake):
         "special kept": [text],
         "special deleted": [text.replace(EOT, "")],
         "special unescaped": regex.split(EOT, text),
+        "special rejoined": ["".join(regex.split(EOT, text))],
         "special captured": regex.split(f"({regex.escape(EOT)})", text),
         "windows": text.replace("\n", "\r\n").split(EOT),
     }.get(mistake, text.split(EOT))
@@ -103,6 +128,8 @@ def cs336(text, merges, *mistakes):
         ids[new] = len(ids)
         if "backwards" in mistakes:
             words = [(join(word[::-1], best[::-1], new)[::-1], times) for word, times in words]
+        elif counting in MERGE_STEP_BUGS:
+            words = [(faulty_join(word, best, new, counting), times) for word, times in words]
         else:
             words = [(join(word, best, new) if best[0] in word else word, n) for word, n in words]
         del counts[best]

@@ -37,6 +37,7 @@ PLANTED = {
     "counted once": ("stale_counts", "before the first merge"),
     "never lowered": ("stale_counts", "keep their old counts"),
     "never added": ("stale_counts", "never counted"),
+    **{bug: ("merge_step", words) for bug, words in students.MERGE_STEP_BUGS.items()},
 }
 
 
@@ -70,7 +71,7 @@ def test_a_planted_mistake_is_diagnosed(mistake, corpus):
     assert words in str(result)
     if cause in ("tie_break", "pre_tokenizer"):
         assert "valid BPE under another convention" in str(result)
-    if cause == "stale_counts":
+    if cause in ("stale_counts", "merge_step"):
         assert "valid BPE" not in str(result)
 
 

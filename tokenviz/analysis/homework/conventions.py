@@ -1,7 +1,7 @@
 """The conventions that BPE assignments and libraries follow, and the words that each one counts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from tokenviz.training.start import build_pipeline
 
 END_OF_TEXT = "<|endoftext|>"
 END_OF_WORD = b"</w>"
+_SHORT_TEXT = 40  # characters
 
 # The documents of a corpus, each with the number of times that it counts.
 Documents = Sequence[tuple[str, int]]
@@ -89,24 +90,37 @@ class Method:
     rewrite: Callable[[str], Iterable[str]] | None = None  # turns a document into others, first
     weighs_words: bool = True  # if not, each distinct word counts once
     tally: str = "correct"  # a key of `TALLIES`
-    merges_backwards: bool = False
+    merging: str = "correct"  # a key of `MERGINGS`
 
     def splitting_with(self, rules: tuple[PreTokenizer, ...]) -> "Method":
         return replace(self, pipeline=replace(self.pipeline, pre_tokenizers=rules))
+
+    @property
+    def word_rules(self) -> tuple[object, ...]:
+        """Methods that agree in these count the same words."""
+        return self.pipeline, self.special_tokens, self.by_line, self.rewrite, self.weighs_words
 
     def count_words(self, documents: Documents) -> dict[str, int]:
         """How often each word occurs, in the order first seen."""
         added = tuple(AddedToken(text, i) for i, text in enumerate(self.special_tokens))
         pipeline = replace(self.pipeline, added_tokens=added)
-        words: Counter[str] = Counter()
+        repeats: Counter[bytes] = Counter()
+        for text, weight in self._texts(documents):
+            if len(text) <= _SHORT_TEXT:  # there is nothing to gain by cutting it into stretches
+                for passage in pipeline.passages(text):
+                    if passage and isinstance(passage, str):
+                        repeats[passage.encode()] += weight
+            else:
+                for stretch, count in pipeline.count_stretches([text]).items():
+                    repeats[stretch] += count * weight
+        words = pipeline.words_in(repeats)
+        return words if self.weighs_words else dict.fromkeys(words, 1)
+
+    def _texts(self, documents: Documents) -> Iterator[tuple[str, int]]:
         for document, weight in documents:
-            texts = _lines(document) if self.by_line else [document]
-            if self.rewrite:
-                texts = [part for text in texts if text for part in self.rewrite(text)]
-            for text in filter(None, texts):
-                for word, count in pipeline.count_words(text).items():
-                    words[word] += count * weight
-        return dict(words) if self.weighs_words else dict.fromkeys(words, 1)
+            for text in filter(None, _lines(document) if self.by_line else [document]):
+                for part in self.rewrite(text) if self.rewrite else [text]:
+                    yield part, weight
 
     def spell(self, word: str) -> list[bytes]:
         """The word as single symbols, before any merge."""

@@ -45,11 +45,11 @@ def piece_of(token: bytes) -> Piece:
 
 def count_pair(pair: Pair, corpus: Segmentation) -> CountedPair:
     found: Counter[tuple[tuple[bytes, ...], bool]] = Counter()
-    for position in sorted(corpus.positions[pair]):
+    for position in sorted(corpus.positions.get(pair, ())):
         before, after = corpus.around(position, _LONGEST_WORD)
         is_excerpt = len(before) + 2 + len(after) > _LONGEST_WORD
         if is_excerpt:
             before, after = before[-_NEIGHBOURS:], after[:_NEIGHBOURS]
         found[(*before, *pair, *after), is_excerpt] += corpus.weights[position]
     words = (Occurrence(tokens, adds, cut) for (tokens, cut), adds in found.most_common(MOST_WORDS))
-    return CountedPair(pair, corpus.counts[pair], tuple(words))
+    return CountedPair(pair, corpus.counts.get(pair, 0), tuple(words))

@@ -7,10 +7,20 @@ trial follows the student's merges, and ends at the first one that the method wo
 from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple
 
-from tokenviz.analysis.homework.conventions import PRESETS, Documents, Method, method_of
-from tokenviz.analysis.homework.mistakes import Mistake, differences, tie_mistake, variants
-from tokenviz.analysis.homework.segmentation import Pair, Segmentation
-from tokenviz.analysis.homework.tallies import TALLIES, Tally
+from tokenviz.analysis.homework.conventions import PRESETS, Method, method_of
+from tokenviz.analysis.homework.corpus import AssignedCorpus
+from tokenviz.analysis.homework.mistakes import (
+    CROSSES_WORDS,
+    Mistake,
+    differences,
+    swap_mistake,
+    tie_mistake,
+    variants,
+)
+from tokenviz.analysis.homework.reference import Reference
+from tokenviz.analysis.homework.segmentation import Pair
+from tokenviz.analysis.homework.sieve import Sieve
+from tokenviz.analysis.homework.tallies import start
 from tokenviz.analysis.homework.ties import TIE_RULES
 
 # A mistake that doesn't reproduce the merges exactly needs this many steps in its favour.
@@ -21,7 +31,7 @@ class Experiment(NamedTuple):
     """Training with these mistakes together gave the student's first `reproduced` merges."""
 
     mistakes: tuple[Mistake, ...]
-    reproduced: int
+    reproduced: int  # 0 if the list itself shows the mistake, with no training
     is_exact: bool = True  # false if the student's own choices had to settle the ties
 
 
@@ -36,36 +46,21 @@ class _Trial(NamedTuple):
     by_rule: dict[str, int]  # how many merges the method reproduces with each tie rule
     with_any_rule: int  # and with whichever tied pair the student chose
     untied: int  # how many of those steps had no tie
-
-
-def start(words: Mapping[str, int], method: Method) -> Tally:
-    return TALLIES[method.tally](Segmentation(words, method))
-
-
-def next_merge(tally: Tally, method: Method) -> Pair | None:
-    """The pair that the method merges next, or None if its training is over."""
-    count, tied = tally.most_frequent()
-    if not tied or count < method.min_frequency:
-        return None
-    return TIE_RULES[method.tie_break].choose(tied, tally, method)
+    rival: Pair | None  # a most frequent pair at the step where the trial ended
 
 
 class _Laboratory:
     """Runs trials. Many mistakes change nothing in a given corpus, and those share one trial."""
 
-    def __init__(self, documents: Documents, merges: Sequence[Pair]) -> None:
-        self._documents, self._merges = documents, merges
-        self._words: dict[object, dict[str, int]] = {}
+    def __init__(self, corpus: AssignedCorpus, merges: Sequence[Pair]) -> None:
+        self._corpus, self._merges = corpus, merges
         self._trials: list[tuple[object, dict[str, int], _Trial]] = []
 
     def trial(self, method: Method, *, any_tie_rule: bool) -> _Trial:
         """Without `any_tie_rule`, the trial ends as soon as the method's own tie rule fails."""
-        splitting = method.pipeline, method.special_tokens, method.by_line, method.rewrite
-        if (key := (*splitting, method.weighs_words)) not in self._words:
-            self._words[key] = method.count_words(self._documents)
-        words = self._words[key]
+        words = self._corpus.words(method)
         symbols = method.base, method.end_of_word
-        rest = *symbols, method.min_frequency, method.tally, method.merges_backwards
+        rest = *symbols, method.min_frequency, method.tally, method.merging
         for known_rest, known_words, known in self._trials:
             if known_rest == rest and known_words == words and list(known_words) == list(words):
                 return known
@@ -78,51 +73,89 @@ class _Laboratory:
         tally = start(words, method)
         by_rule = dict.fromkeys(TIE_RULES, 0)
         done = untied = 0
-        for pair in self._merges:
+        total = len(self._merges)
+        enough = _before_runaway(self._merges) if method.merging == "keeps_second" else total
+        for pair in self._merges[:enough]:
             count, tied = tally.most_frequent()
             if pair not in tied or count < method.min_frequency:
-                break
+                return _Trial(by_rule, done, untied, min(tied, default=None))
             for rule, reproduced in by_rule.items():
                 if reproduced == done and TIE_RULES[rule].choose(tied, tally, method) == pair:
                     by_rule[rule] += 1
             if not any_tie_rule and by_rule[method.tie_break] == done:
-                break
+                return _Trial(by_rule, done, untied, None)
             untied += len(tied) == 1
             tally.merge(pair)
             done += 1
-        return _Trial(by_rule, done, untied)
+        by_rule = {rule: total if steps == done else steps for rule, steps in by_rule.items()}
+        return _Trial(by_rule, total, untied, None)
 
 
 def diagnose(
-    documents: Documents, method: Method, merges: Sequence[Pair], step: int
+    corpus: AssignedCorpus, reference: Reference, merges: Sequence[Pair], step: int
 ) -> Generator[float, None, Diagnosis]:
-    """Run every experiment, yielding the share that is done. `step` is the first that differs."""
-    laboratory, total = _Laboratory(documents, merges), len(merges)
+    """Run the experiments, yielding the share that is done. `step` is the first that differs."""
+    method, laboratory, total = reference.method, _Laboratory(corpus, merges), len(merges)
     own = laboratory.trial(method, any_tie_rule=True)
+    is_most_frequent = own.with_any_rule == total
     experiments = _experiments((), own, method, total)
+    if is_most_frequent:
+        sieve = Sieve(corpus, method, merges, step - 1, reference.merge_at(step))
+    else:
+        sieve = Sieve(corpus, method, merges, own.with_any_rule, own.rival)
 
-    def needs_two_mistakes() -> bool:
-        """Once one mistake explains everything, no mistake is tried with another tie rule."""
-        return not any(one.reproduced == total and len(one.mistakes) == 1 for one in experiments)
+    def has_one_mistake(experiment: Experiment) -> bool:
+        return experiment.reproduced == total and len(experiment.mistakes) == 1
 
-    mistaken = list(variants(method, documents))
+    mistaken = list(variants(method, corpus.documents))
     for done, (mistake, changed) in enumerate(mistaken):
         yield done / len(mistaken)
-        if (trial := laboratory.trial(changed, any_tie_rule=needs_two_mistakes())) is not own:
-            experiments += _experiments((mistake,), trial, method, total)
+        # Once one mistake explains everything, no mistake is tried with another tie rule.
+        any_tie_rule = not any(map(has_one_mistake, experiments))
+        if sieve.allows(changed, any_tie_rule):
+            trial = laboratory.trial(changed, any_tie_rule=any_tie_rule)
+            experiments += [] if trial is own else _experiments((mistake,), trial, method, total)
     valid_as = []
     for name in PRESETS:
         preset = method_of(name, {})
+        if not sieve.allows(preset, any_tie_rule=False):
+            continue
         trial = laboratory.trial(preset, any_tie_rule=False)
         if trial.by_rule[preset.tie_break] == total:
             valid_as.append(name)
-            if mistakes := tuple(differences(preset, method, documents)):
+            if mistakes := tuple(differences(preset, method, corpus.documents)):
                 experiments += _experiments(mistakes, trial, method, total)
     explanations = _simplest([one for one in experiments if one.reproduced == total])
+    if not any(has_one_mistake(one) and one.is_exact for one in explanations):
+        if other_step := _swapped_with(step, merges, reference):
+            explanations = (Experiment((swap_mistake(step, other_step, is_most_frequent),), 0),)
+        elif not explanations and sieve.shows_unsplit_text:
+            explanations = (Experiment((CROSSES_WORDS,), 0),)
     closest = max(experiments, key=lambda one: (one.reproduced, -len(one.mistakes)))
     is_close = not explanations and closest.reproduced >= step + _CONVINCING_STEPS
-    is_most_frequent = own.with_any_rule == total
     return Diagnosis(explanations, tuple(valid_as), closest if is_close else None, is_most_frequent)
+
+
+def _swapped_with(step: int, merges: Sequence[Pair], reference: Reference) -> int | None:
+    """The later step whose merge can change places with this step's to make the list right."""
+    mended, expected = list(merges), reference.merge_at(step)
+    if expected is None or expected not in mended[step:]:
+        return None
+    other = mended.index(expected, step)
+    mended[step - 1], mended[other] = expected, mended[step - 1]
+    return other + 1 if reference.agreement(mended) == len(mended) else None
+
+
+def _before_runaway(merges: Sequence[Pair]) -> int:
+    """How many merges to follow, in a list that may end by growing one token again and again.
+
+    When the merge keeps the second token, t + h is followed by th + h, thh + h and so on. Those
+    steps all have the same counts, so a few of them stand for the rest.
+    """
+    begins = len(merges) - 1
+    while begins and merges[begins] == (b"".join(merges[begins - 1]), merges[begins - 1][1]):
+        begins -= 1
+    return min(begins + _CONVINCING_STEPS, len(merges))
 
 
 def _experiments(

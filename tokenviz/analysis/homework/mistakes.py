@@ -16,6 +16,8 @@ Cause = Literal[
     "word_counts",
     "overlap",
     "stale_counts",
+    "merge_step",
+    "merge_order",
     "unknown",
 ]
 
@@ -86,6 +88,47 @@ _TALLIES = {
         "add the pairs a + bc and bc + d.",
     ),
 }
+_DROPS_LAST = Mistake(
+    "merge_step",
+    "The merge drops a word's last symbol. A loop that stops at len(word) - 1 must still copy the "
+    "last symbol, so that merging t + h in “the” gives “th”, “e”.",
+)
+_MERGINGS = {
+    "backwards": Mistake(
+        "overlap",
+        "Overlapping pairs are merged from right to left. BPE merges from left to right, so "
+        "merging a + a in “aaa” gives “aa”, “a”.",
+    ),
+    "never_applied": Mistake(
+        "merge_step",
+        "The merge is never applied, so the same pair wins at every step. Replace the words with "
+        "their merged versions before you count again.",
+    ),
+    "first_only": Mistake(
+        "merge_step",
+        "The merge replaces only the first occurrence in each word. It must replace all of them, "
+        "so that merging a + n in “banana” gives “b”, “an”, “an”, “a”.",
+    ),
+    "keeps_second": Mistake(
+        "merge_step",
+        "The merge keeps the pair's second token, so merging t + h in “the” gives “th”, “h”, “e”. "
+        "After a match, move forward by two positions.",
+    ),
+    "drops_last": _DROPS_LAST,
+    "drops_last_where_merged": _DROPS_LAST,
+}
+CROSSES_WORDS = Mistake(
+    "pre_tokenizer",
+    "Many of your tokens are in the text but in none of its words, so your merges cross the "
+    "boundaries between words. Split the text into words first, and count pairs only inside them.",
+)
+
+
+def swap_mistake(first: int, second: int, is_tie: bool) -> Mistake:
+    swapped = f"Merges {first:,} and {second:,} are swapped, and all the others are right."
+    if is_tie:
+        return Mistake("tie_break", f"{swapped} The two pairs are equally frequent.", True)
+    return Mistake("merge_order", f"{swapped} Keep the merges in the order that they were learned.")
 
 
 def tie_mistake(rule: str | None, expected: str) -> Mistake:
@@ -110,11 +153,8 @@ def variants(method: Method, documents: Documents) -> Iterator[Variant]:
             yield Mistake("pre_tokenizer", description, is_convention=True), changed
     ignored = "Each distinct word is counted once. Multiply a word's pairs by the word's count."
     yield Mistake("word_counts", ignored), replace(method, weighs_words=False)
-    backwards = (
-        "Overlapping pairs are merged from right to left. BPE merges from left to right, so "
-        "merging a + a in “aaa” gives “aa”, “a”."
-    )
-    yield Mistake("overlap", backwards), replace(method, merges_backwards=True)
+    for name, mistake in _MERGINGS.items():
+        yield mistake, replace(method, merging=name)
     for name, mistake in _TALLIES.items():
         yield mistake, replace(method, tally=name)
 
@@ -145,6 +185,9 @@ def _special_token_variants(method: Method, documents: Documents) -> Iterator[Va
         unescaped = f"{names} is used as a regular expression, where | means “or”. Use re.escape."
         split = re.compile("|".join(parts)).split
         yield Mistake("special_tokens", unescaped), replace(plain, rewrite=split)
+        rejoined = f"{unescaped} The parts are then joined again. {advice}"
+        joining = replace(plain, rewrite=lambda text: ["".join(split(text))])
+        yield Mistake("special_tokens", rejoined), joining
 
 
 def _other_words(method: Method) -> Iterator[tuple[str, Method]]:
@@ -160,16 +203,20 @@ def _other_words(method: Method) -> Iterator[tuple[str, Method]]:
     prefixed_lines = "A space is added at the start of every line (add_prefix_space=True)."
     yield prefixed_lines, replace(method, by_line=True, rewrite=_with_prefix_space)
     rewrites = {
-        "The text is converted to lowercase first.": lambda text: [text.lower()],
-        r"The corpus is read with Windows line endings (\r\n).": _with_windows_line_endings,
+        "The text is converted to lowercase first.": _lowercased,
+        r"The corpus is read with Windows line endings (\r\n).": with_windows_line_endings,
         "A space is added at the start of the text (add_prefix_space=True).": _with_prefix_space,
     }
     for description, rewrite in rewrites.items():
         yield description, replace(method, rewrite=rewrite)
 
 
-def _with_windows_line_endings(text: str) -> list[str]:
+def with_windows_line_endings(text: str) -> list[str]:
     return [text.replace("\n", "\r\n")]
+
+
+def _lowercased(text: str) -> list[str]:
+    return [text.lower()]
 
 
 def _with_prefix_space(text: str) -> list[str]:

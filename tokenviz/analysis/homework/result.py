@@ -7,6 +7,7 @@ from tokenviz.analysis.homework.conventions import PRESETS
 from tokenviz.analysis.homework.evidence import CountedPair, piece_of
 from tokenviz.analysis.homework.experiment import Diagnosis, Experiment
 from tokenviz.analysis.homework.mistakes import Cause
+from tokenviz.analysis.homework.segmentation import Pair
 from tokenviz.core.display import Displayable
 from tokenviz.core.prose import Sentence, counted, listed, say, shortened
 
@@ -17,6 +18,8 @@ CAUSE_TITLES: dict[Cause, str] = {
     "word_counts": "the counting of words",
     "overlap": "the handling of overlapping pairs",
     "stale_counts": "stale pair counts",
+    "merge_step": "the code that applies a merge",
+    "merge_order": "the order of the merges",
     "unknown": "unknown",
 }
 
@@ -34,11 +37,17 @@ class MergeCheck(Displayable):
     is_too_long: bool = False  # whether the vocabulary was already full at that step
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
     overridden: tuple[str, ...] = ()  # the options that were changed from the preset's
-    notes: tuple[str, ...] = ()  # about how the corpus was read
+    notes: tuple[str, ...] = ()  # about how the corpus and the merges were read
+    merges: tuple[Pair, ...] = ()  # as they were read, until they have been diagnosed
 
     @property
     def ok(self) -> bool:
         return self.step is None
+
+    @property
+    def is_complete(self) -> bool:
+        """False if the merges differ and the search for the cause is still to come."""
+        return not self.merges
 
     @property
     def causes(self) -> tuple[Cause, ...]:
@@ -109,6 +118,8 @@ class MergeCheck(Displayable):
         """What the experiments showed. `details` lists the mistakes that it refers to."""
         explanations, closest = self.diagnosis.explanations, self.diagnosis.closest
         merges = "your merge" if self.checked == 1 else f"all {self.checked:,} of your merges"
+        if not self.is_complete:
+            return "The search for the cause has not finished."
         if not explanations:
             if not self.yours or not self.expected:
                 return "The merges before that step are correct. Check when your training stops."
@@ -124,6 +135,8 @@ class MergeCheck(Displayable):
                 f"reproduces {merges}. A larger corpus or more merges would tell them apart."
             )
         named = f"The {'cause is' if len(causes) == 1 else 'causes are'} {listed(causes, None)}."
+        if not explanations[0].reproduced:  # the list itself shows the mistake
+            return named
         if not explanations[0].is_exact:
             return f"{named} This accounts for {merges}:"
         how = "as follows" if len(explanations) == 1 else "in any of these ways"

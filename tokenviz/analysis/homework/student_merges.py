@@ -3,23 +3,22 @@
 import ast
 import json
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral
 from os import PathLike
 from typing import Any, NamedTuple
 
-from tokenviz.analysis.homework.conventions import END_OF_WORD, Documents
-from tokenviz.analysis.homework.segmentation import Pair
+from tokenviz.analysis.homework.numbering import from_ids
+from tokenviz.analysis.homework.readings import Reading
 from tokenviz.core import limits
-from tokenviz.core.errors import FormatError, InputError, LimitError
+from tokenviz.core.errors import FormatError, InputError
 from tokenviz.files.text import as_path, check_text, read_bytes
 from tokenviz.formats.file import TokenizerFile
-from tokenviz.formats.merge_lists.byte_merges import TOKEN_SPELLINGS
+from tokenviz.formats.merge_lists.byte_merges import TOKEN_SPELLINGS, gpt2_token
 from tokenviz.formats.read import parse_merges
 
-_SAMPLED_MERGES = 300  # these are enough to tell two readings apart
-_SAMPLED_CHARACTERS = 1_000_000
+_WHITESPACE_MARKS = str.maketrans("Ġ▁Ċ", "  \n")
 _LONGEST_LITERAL = 5_000_000  # characters; Python's parser needs far more memory than the text
 
 
@@ -28,37 +27,15 @@ class MergesFile(NamedTuple):
     data: bytes
 
 
-def read_merges(merges: object, documents: Documents, special_count: int) -> list[Pair]:
-    """The merges as pairs of bytes.
-
-    Some forms can be read in several ways: "é" may be a character or GPT-2's spelling of one byte,
-    and id 256 may be the first merge or a special token. The corpus shows which reading is meant.
-    """
-    readings = list(_readings(merges, special_count))
-    if not readings[0]:
-        raise InputError("There are no merges to check: the list is empty.")
-    if all(reading == readings[0] for reading in readings):
-        return readings[0]
-    sample = "\n".join(text for text, _ in documents)[:_SAMPLED_CHARACTERS].encode()
-
-    def tokens_in_corpus(reading: list[Pair]) -> int:
-        tokens = (b"".join(pair).removesuffix(END_OF_WORD) for pair in reading[:_SAMPLED_MERGES])
-        return sum(token in sample for token in tokens)
-
-    return max(readings, key=tokens_in_corpus)
-
-
-def _readings(merges: object, special_count: int) -> Iterator[list[Pair]]:
+def readings_of(merges: object, special_count: int) -> Iterator[Reading]:
+    """Each way to read the merges as pairs of bytes, with the likeliest first."""
     if isinstance(merges, str | PathLike):
         path = as_path(merges)
         merges = MergesFile(path.name, read_bytes(path, limits.FILE))
     if isinstance(merges, MergesFile):
         written = _written_value(merges)
         if written is None:
-            pairs = parse_merges(merges.data, merges.name)
-            yield pairs
-            # A file of plain characters, such as "é t", also looks like one byte per character.
-            yield [(a.decode("latin-1").encode(), b.decode("latin-1").encode()) for a, b in pairs]
+            yield from _from_lines(merges)
             return
         merges = written
     vocabulary: Mapping[int, bytes] = {}
@@ -69,9 +46,45 @@ def _readings(merges: object, special_count: int) -> Iterator[list[Pair]]:
             merges, vocabulary = merges
     pairs, new_ids = _pairs_and_ids(merges)
     if any(isinstance(token, Integral) for pair in pairs for token in pair):
-        yield from _from_ids(pairs, new_ids, vocabulary, special_count)
+        yield from from_ids(pairs, new_ids, vocabulary, special_count)
     else:
         yield from _from_text(pairs)
+
+
+def _from_lines(merges: MergesFile) -> Iterator[Reading]:
+    """A file with one merge on each line."""
+    try:
+        pairs = parse_merges(merges.data, merges.name)
+    except FormatError:
+        # A tokenizer's file can't repeat a merge or have one out of order, but homework can.
+        if not (readings := _with_any_order(merges)):
+            raise
+        yield from readings
+        return
+    _refuse_empty(pairs)
+    yield Reading(pairs)
+    # A file of plain characters, such as "é t", also looks like one byte per character.
+    for encoding in ("latin-1", "utf-8"):
+        with suppress(UnicodeDecodeError):
+            yield from _from_text([(a.decode(encoding), b.decode(encoding)) for a, b in pairs])
+
+
+def _with_any_order(merges: MergesFile) -> list[Reading]:
+    """The readings in which every token is one symbol, or is made by some line of the file."""
+    lines = TokenizerFile(merges.name, merges.data).text.split("\n")
+    pairs = [line.split() for line in lines if line.strip() and not line.startswith("#version")]
+    if not pairs or any(len(pair) != 2 for pair in pairs):
+        return []
+    made = {left + right for left, right in pairs}
+    tokens = {token for pair in pairs for token in pair}
+    if all(len(token.removesuffix("</w>")) <= 1 or token in made for token in tokens):
+        return list(_from_text([(left, right) for left, right in pairs]))
+    return []
+
+
+def _refuse_empty(pairs: Sequence[object]) -> None:
+    if not pairs:
+        raise InputError("There are no merges to check: the list is empty.")
 
 
 def _is_vocabulary(mapping: Mapping[Any, Any]) -> bool:
@@ -93,8 +106,7 @@ def _written_value(merges: MergesFile) -> object:
         value = holder.get("merges")
     if not isinstance(value, list):
         raise FormatError(f"{merges.name!r} has no list of merges. Choose the merges file.")
-    # An older tokenizer.json writes each merge as one string, "Ġ t".
-    return [merge.split(" ") if isinstance(merge, str) else merge for merge in value]
+    return value
 
 
 def _python_literal(text: str) -> object:
@@ -116,6 +128,9 @@ def _pairs_and_ids(merges: object) -> tuple[list[tuple[Any, Any]], list[int] | N
         items.sort(key=merges.__getitem__)
         new_ids = [int(merges[pair]) for pair in items]
     limits.VOCABULARY.check(len(items))
+    _refuse_empty(items)
+    # An older tokenizer.json writes each merge as one string, "Ġ t".
+    items = [item.split(" ") if isinstance(item, str) and " " in item else item for item in items]
     for number, item in enumerate(items, 1):
         if not isinstance(item, tuple | list) or len(item) != 2 or not all(map(_is_token, item)):
             raise InputError(
@@ -133,57 +148,23 @@ def _is_token(token: object) -> bool:
     return isinstance(token, Integral) and not isinstance(token, bool)
 
 
-def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[list[Pair]]:
+def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[Reading]:
     """One reading for each way of spelling bytes that fits every token."""
-    spellings: tuple[Callable[[str], bytes | None], ...] = (str.encode, *TOKEN_SPELLINGS)
-    for spelling in spellings:
+    seen = []
+    for spelling in (str.encode, *TOKEN_SPELLINGS, _partly_gpt2, _with_marked_spaces):
         with suppress(ValueError):
             tokens = [spelling(t) if isinstance(t, str) else bytes(t) for p in pairs for t in p]
-            if len(whole := [token for token in tokens if token]) == len(tokens):
-                yield list(zip(whole[::2], whole[1::2], strict=True))
+            whole = [token for token in tokens if token]
+            if len(whole) == len(tokens) and whole not in seen:
+                seen.append(whole)
+                yield Reading(list(zip(whole[::2], whole[1::2], strict=True)))
 
 
-def _from_ids(
-    pairs: Sequence[tuple[Any, Any]],
-    new_ids: list[int] | None,
-    vocabulary: Mapping[int, bytes],
-    special_count: int,
-) -> Iterator[list[Pair]]:
-    """Special tokens may be numbered last, between the bytes and the merges, or first."""
-    layouts = [(0, 256), (0, 256 + special_count), (special_count, 256 + special_count)]
-    problems = []
-    for first_byte, first_merge in layouts:
-        tokens = {first_byte + byte: bytes([byte]) for byte in range(256)}
-        tokens |= {i: token for i, token in vocabulary.items() if isinstance(token, bytes)}
-        has_ids = new_ids is not None and new_ids[0] >= 256  # smaller values are only ranks
-        ids = new_ids if new_ids and has_ids else range(first_merge, first_merge + len(pairs))
-        try:
-            yield _spell_ids(pairs, ids, tokens)
-        except LimitError:
-            raise
-        except InputError as problem:
-            problems.append(problem)
-    if len(problems) == len(layouts):
-        raise problems[0]
+def _partly_gpt2(text: str) -> bytes:
+    """GPT-2's spelling, with raw line breaks or other characters left in."""
+    return b"".join(gpt2_token(character) or character.encode() for character in text)
 
 
-def _spell_ids(
-    pairs: Sequence[tuple[Any, Any]], new_ids: Sequence[int], tokens: dict[int, bytes]
-) -> list[Pair]:
-    spelled: list[Pair] = []
-    size = 0
-    for pair, new_id in zip(pairs, new_ids, strict=True):
-        halves = [
-            bytes(half) if isinstance(half, bytes | bytearray) else tokens.get(half, b"")
-            for half in pair
-        ]
-        if not all(halves):
-            raise InputError(
-                f"Merge {len(spelled) + 1:,} uses the id {pair[halves.index(b'')]!r:.40}, which is "
-                "neither a byte (0 to 255) nor the result of an earlier merge."
-            )
-        size += len(halves[0]) + len(halves[1])
-        limits.FILE.check(size)  # each merge can double a token's length
-        tokens.setdefault(new_id, halves[0] + halves[1])
-        spelled.append((halves[0], halves[1]))
-    return spelled
+def _with_marked_spaces(text: str) -> bytes:
+    """Plain characters, with only the whitespace made visible."""
+    return text.translate(_WHITESPACE_MARKS).encode()

@@ -1,9 +1,10 @@
 """The pair counts that a trainer believes in: the correct ones, and several mistaken ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from tokenviz.analysis.homework.segmentation import Pair, Segmentation
+from tokenviz.analysis.homework.conventions import Method
+from tokenviz.analysis.homework.segmentation import MERGINGS, Pair, Segmentation
 
 
 class Tally:
@@ -30,7 +31,7 @@ class Tally:
     def merge(self, pair: Pair) -> None:
         changed = self.corpus.merge(pair)
         self._recount(changed - {pair})
-        self._set(pair, 0)
+        self._set(pair, self.corpus.counts[pair])  # 0, unless the merge step has a mistake
 
     def _recount(self, pairs: Iterable[Pair]) -> None:
         for pair in pairs:
@@ -114,3 +115,8 @@ TALLIES: dict[str, type[Tally]] = {
     "never_lowered": NeverLowered,
     "never_added": NeverAdded,
 }
+
+
+def start(words: Mapping[str, int], method: Method) -> Tally:
+    """The method's counts before the first merge."""
+    return TALLIES[method.tally](MERGINGS[method.merging](words, method))

@@ -42,12 +42,12 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _gpt2_token(text: str) -> bytes | None:
+def gpt2_token(text: str) -> bytes | None:
     return _GPT2_SPELLING.text_bytes(_composed(text))
 
 
 TOKEN_SPELLINGS: tuple[ReadToken, ...] = (
-    _gpt2_token,  # Ġt
+    gpt2_token,  # Ġt
     lambda text: text.encode("latin-1"),  # one character per byte
     bytes.fromhex,  # 2074
     _python_literal,  # b' t'

@@ -14,7 +14,6 @@ from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.split_patterns import PatternNotNeededError, split_for
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
-from tokenviz.models.merge_table import Rule
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.special import AddedToken
 
@@ -43,7 +42,8 @@ def looks_like(file: TokenizerFile) -> bool:
 def read(source: ReaderInput) -> Encoder:
     lines = source.file.text.rstrip().split("\n")
     header = _header(lines)
-    tokens, merges = _merges(lines, header.length)
+    tokens, listed = _merges(lines, header.length, may_repeat=False)
+    merges = {pair: (rank, 256 + rank) for rank, pair in enumerate(listed)}
     if header.pattern and source.pattern:
         raise PatternNotNeededError(source.file.name)
     for text, token_id in header.special.items():
@@ -64,7 +64,7 @@ def read(source: ReaderInput) -> Encoder:
 
 def pairs(file: TokenizerFile) -> list[BytePair]:
     lines = file.text.rstrip().split("\n")
-    tokens, merges = _merges(lines, _header(lines).length)
+    tokens, merges = _merges(lines, _header(lines).length, may_repeat=True)  # homework can
     return [(tokens[left], tokens[right]) for left, right in merges]
 
 
@@ -96,10 +96,13 @@ def _header(lines: list[str]) -> _Header:
     return _Header(pattern, special, at)
 
 
-def _merges(lines: list[str], first: int) -> tuple[list[bytes], dict[tuple[int, int], Rule]]:
+def _merges(
+    lines: list[str], first: int, may_repeat: bool
+) -> tuple[list[bytes], list[tuple[int, int]]]:
     """Ids 0 to 255 are the bytes, and each merge takes the next id."""
     tokens = [bytes([byte]) for byte in range(256)]
-    merges: dict[tuple[int, int], Rule] = {}
+    merges: list[tuple[int, int]] = []
+    seen = set()
     size = 0
     for number, line in enumerate(lines[first:], first + 1):
         if not line.strip():
@@ -111,12 +114,13 @@ def _merges(lines: list[str], first: int) -> tuple[list[bytes], dict[tuple[int, 
             raise FormatError(
                 f"Line {number:,} merges id {max(left, right)}, which no earlier merge has made."
             )
-        if (left, right) in merges:
+        if (left, right) in seen and not may_repeat:
             raise FormatError(f"Line {number:,} repeats an earlier merge.")
         if match[3] and int(match[3]) != len(tokens):
             raise FormatError(f"Line {number:,} should make id {len(tokens)}, not {match[3]}.")
         size += len(tokens[left]) + len(tokens[right])
         limits.FILE.check(size)  # each line can double a token's length
-        merges[left, right] = (len(merges), len(tokens))
+        merges.append((left, right))
+        seen.add((left, right))
         tokens.append(tokens[left] + tokens[right])
     return tokens, merges

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from tokenviz.analysis.homework import check_merges
 from tokenviz.analysis.homework.ties import TIE_RULES
 from tokenviz.api.train import train
+from tokenviz.core.errors import InputError
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.lessons.materials import story
 from tokenviz.lessons.outcome import Outcome, described
+from tokenviz.lessons.trainer.calling import merges_from
 from tokenviz.textbook.bpe import Pair, count_pairs, merge
 from tokenviz.training.events import Merge
 from tokenviz.training.options import TieBreak
@@ -25,7 +30,7 @@ def check_on_word_counts(trainer: Callable[..., Any], tie_break: TieBreak) -> Ou
         ours = _our_merges(counts, tie_break)
         call = ("The call", f"{getattr(trainer, '__name__', 'trainer')}({name}, {_MERGES})")
         try:
-            given = trainer(dict(counts), _MERGES)
+            given = merges_from(trainer, dict(counts), _MERGES)
             given = list(given) if isinstance(given, Iterable) else given
         except Exception as error:  # whatever the student's code raises is their result
             hint = f"This corpus runs out of pairs after {len(ours)} merges. Does yours stop there?"
@@ -38,7 +43,10 @@ def check_on_word_counts(trainer: Callable[..., Any], tie_break: TieBreak) -> Ou
             return Outcome("failed", f"Return a list of pairs, such as {ours[:2]}.", facts)
         for done, (theirs, right) in enumerate(zip_longest(map(tuple, given), ours)):
             if theirs != right:
-                return _first_difference(call, counts, ours[:done], theirs, right, tie_break)
+                outcome = _first_difference(call, counts, ours[:done], theirs, right, tie_break)
+                return replace(
+                    outcome, hint=_merge_step_bug(counts, given, tie_break) or outcome.hint
+                )
         steps += len(ours)
     return Outcome("passed", f"All {steps} merges agree with ours, on {len(corpora)} corpora.")
 
@@ -56,6 +64,17 @@ def _our_merges(counts: Mapping[str, int], tie_break: TieBreak) -> list[Pair]:
     )
     text = [piece.data.decode() for piece in run.pieces]
     return [(text[e.winner.left], text[e.winner.right]) for e in run.events if isinstance(e, Merge)]
+
+
+def _merge_step_bug(counts: Mapping[str, int], given: object, tie_break: TieBreak) -> str:
+    """The mistake in applying a merge that reproduces these merges, if there is one."""
+    with suppress(InputError):  # the list is empty, or one of its tokens is
+        result = check_merges(
+            counts, given, "minbpe", base="chars", pre_tokenizer="whitespace", tie_break=tie_break
+        )
+        if result.cause == "merge_step":
+            return " ".join([result.finding, *result.details])
+    return ""
 
 
 def _is_pair(value: object) -> bool:

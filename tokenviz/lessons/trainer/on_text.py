@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tokenviz.analysis.homework import PRESETS, MergeCheck, check_merges
+from tokenviz.analysis.homework import PRESETS, Assignment, MergeCheck
 from tokenviz.analysis.homework.conventions import END_OF_TEXT, method_of
 from tokenviz.core.errors import InputError
+from tokenviz.core.work import finish
 from tokenviz.lessons.materials import sequel, story
 from tokenviz.lessons.outcome import Outcome, described
 from tokenviz.lessons.trainer.calling import Caller
@@ -49,14 +50,16 @@ def check_on_text(caller: Caller, like: str | None, options: Mapping[str, Any]) 
             facts = (call, ("Your trainer returned", f"{given!r:.160}"))
             return Outcome("failed", "Return the merges, as a list or a dictionary.", facts)
         corpus = text if caller.takes != "counts" else text.split()
+        assignments = {preset: _assignment(corpus, preset, options) for preset in conventions}
         try:
-            results = [_check(corpus, given, preset, options) for preset in conventions]
+            results = [assignment.compare(given) for assignment in assignments.values()]
         except InputError as error:
             return Outcome(
                 "failed", str(error), (call, ("Your trainer returned", f"{given!r:.160}"))
             )
         if not any(results):
-            return _failure(call, max(results, key=lambda result: result.step or 0))
+            closest = max(results, key=lambda result: result.step or 0)
+            return _failure(call, finish(assignments[closest.like].diagnosing(closest)))
         if (made := results[0].checked) != _MERGES:
             hint = "The vocabulary size counts the 256 bytes, any special tokens, and the merges."
             message = f"Your merges are correct, but there are {made} instead of {_MERGES}."
@@ -66,13 +69,11 @@ def check_on_text(caller: Caller, like: str | None, options: Mapping[str, Any]) 
     return Outcome("passed", f"All {merges} merges match {title}, on {len(corpora)} corpora.")
 
 
-def _check(
-    corpus: str | list[str], given: object, like: str, options: Mapping[str, Any]
-) -> MergeCheck:
+def _assignment(corpus: str | list[str], like: str, options: Mapping[str, Any]) -> Assignment:
     """An option that only repeats the preset's own value is not reported as a change."""
     own = tuple(PRESETS[like].options.get("special_tokens", ()))
     changes = {k: v for k, v in options.items() if (k, v) != ("special_tokens", own)}
-    return check_merges(corpus, given, like, **changes)
+    return Assignment(corpus, like, **changes)
 
 
 def _failure(call: tuple[str, str], result: MergeCheck) -> Outcome:
@@ -80,7 +81,6 @@ def _failure(call: tuple[str, str], result: MergeCheck) -> Outcome:
     facts = [
         (title, f"{side.name}   (count {side.count:,})") for title, side in sides.items() if side
     ]
-    hint = " ".join(
-        filter(None, [result.finding, *result.details, result.correction, result.validity])
-    )
+    sentences = [result.finding, *result.details, result.correction, result.validity, *result.notes]
+    hint = " ".join(filter(None, sentences))
     return Outcome("failed", result.headline, (call, *facts), hint)

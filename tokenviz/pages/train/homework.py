@@ -1,15 +1,24 @@
 """Check my merges: a student's merges against a convention, above that convention's replay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from tokenviz.analysis.homework import PRESETS, MergeCheck, MergesFile, checking
+from tokenviz.analysis.homework import PRESETS, MergeCheck, MergesFile, checking, comparing
 from tokenviz.analysis.homework.evidence import piece_of
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.pages.shared import recipe as recipes
-from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Note, Row, View
+from tokenviz.pages.shared.blocks import (
+    Block,
+    Change,
+    Columns,
+    Group,
+    NoResultError,
+    Note,
+    Row,
+    View,
+)
 from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.controls import Button, Choice, Upload
 from tokenviz.pages.shared.host import Host
@@ -27,7 +36,8 @@ OPEN = Button("check-merges", "Check my merges", Change({"check": "cs336"}))
 CLOSE = Button("own-training", "Back to your training", Change({"check": None}))
 ABOUT = "Find the first step at which your own BPE merges differ from a convention, and why."
 
-_UPLOAD, _CHECK_SLOT, _REPLAY_SLOT = "merges", "merges-check", "merges-replay"
+_UPLOAD = "merges"
+_CHECK_SLOT, _CAUSE_SLOT, _REPLAY_SLOT = "merges-check", "merges-cause", "merges-replay"
 _NOT_TEXTS = {*MIXES, "run"}
 _QUICK = 5_000  # characters
 _MERGES_WITH_NO_UPLOAD = 50
@@ -42,17 +52,18 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     if lane.recipe.corpus in _NOT_TEXTS:
         raise InputError("Merges can't be checked on a language mix or a saved run. Choose a text.")
     source = lane.source()
-    check = _check(source, like, host)
+    check, progress = _check(source, like, host)
     verdict: Block = Note(_NEEDS_UPLOAD)
     if check is not None:
         verdict = View("merges-verdict", homework.check_html(check), homework.STYLES)
-    yield Group([verdict])
+    yield Group([verdict, *progress])
     yield from _replay(like, source, check, host)
 
 
 def forget(host: Host) -> None:
     """Cancel any work for a check that is no longer on the screen."""
     host.forget(_CHECK_SLOT)
+    host.forget(_CAUSE_SLOT)
     host.forget(_REPLAY_SLOT)
 
 
@@ -83,16 +94,29 @@ def _controls(like: str, lane: Lane) -> Iterator[Block]:
         yield from map(Note, lane.source().notes if corpus not in _NOT_TEXTS else ())
 
 
-def _check(source: CorpusSource, like: str, host: Host) -> MergeCheck | None:
+def _check(
+    source: CorpusSource, like: str, host: Host
+) -> tuple[MergeCheck | None, Sequence[Block]]:
+    """The verdict comes first. While its cause is being searched for, the progress comes too."""
     if not (files := host.files.get(_UPLOAD)):
         host.forget(_CHECK_SLOT)
-        return None
+        host.forget(_CAUSE_SLOT)
+        return None, ()
     digest = digest_of("check", source.digest, files[0].digest, like)
     # As a list, a pasted text is never mistaken for the name of a file.
     corpus = [source.corpus] if isinstance(source.corpus, str) else source.corpus
     arguments = corpus, MergesFile(files[0].name, files[0].data), like
     quick = source.size <= _QUICK and len(files[0].data) <= _QUICK
-    return host.work(_CHECK_SLOT, digest, "Checking your merges", checking, *arguments, quick=quick)
+    doing = "Checking your merges"
+    check = host.work(_CHECK_SLOT, digest, doing, comparing, *arguments, quick=quick)
+    if check.is_complete:
+        host.forget(_CAUSE_SLOT)
+        return check, ()
+    digest, doing = digest_of(digest, "cause"), "Searching for the cause"
+    try:
+        return host.work(_CAUSE_SLOT, digest, doing, checking, *arguments, quick=quick), ()
+    except NoResultError as unfinished:
+        return check, unfinished.blocks
 
 
 def _replay(

@@ -1,0 +1,86 @@
+"""Diagnosing wrong merges beside checking right ones, at the size of a real assignment."""
+
+import multiprocessing
+import os
+import time
+from typing import NamedTuple
+
+from benchmarks import cases
+from benchmarks.engine import megabytes
+
+_MERGES = 10_000
+_CHARACTERS = 20_000_000
+_END_OF_TEXT = "<|endoftext|>"
+_CS336 = {"pre_tokenizer": "gpt2", "tie_break": "greatest_pair", "special_tokens": [_END_OF_TEXT]}
+# Each list, and how its training differs from CS336's.
+_TRAININGS: dict[str, dict[str, object]] = {
+    "right": {},
+    "another tie rule": {"tie_break": "first_seen"},
+    "special token as text": {"special_tokens": []},
+    "GPT-4's pattern": {"pre_tokenizer": "gpt4"},
+    "split at whitespace": {"pre_tokenizer": "whitespace"},
+}
+
+Merges = list[tuple[bytes, bytes]]
+
+
+class Cost(NamedTuple):
+    first_step: float  # CPU seconds until the first difference is known
+    cpu: float
+    megabytes: float
+    verdict: str
+
+
+def _corpus() -> str:
+    """The novels, repeated up to 20 MB, with each paragraph as a document."""
+    novels = cases.corpus("6.3 MB").replace("\n\n", f"\n{_END_OF_TEXT}\n")
+    return (novels * 4)[:_CHARACTERS]
+
+
+def _lists() -> dict[str, Merges]:
+    import tokenviz as tv
+    from tokenviz.training.events import Merge
+
+    corpus, lists = _corpus(), {}
+    for name, changes in _TRAININGS.items():
+        run = tv.train(corpus, merges=_MERGES, **_CS336 | changes)  # type: ignore[arg-type]
+        winners = (event.winner for event in run.events if isinstance(event, Merge))
+        lists[name] = [(run.pieces[w.left].data, run.pieces[w.right].data) for w in winners]
+    right = lists["right"]
+    lists["two merges swapped"] = [right[1], right[0], *right[2:]]
+    lists["merge never applied"] = right[:1] * _MERGES
+    lists["a late slip"] = [*right[:9000], *right[9001:], right[9000]]
+    lists["an early slip"] = [*right[1:], right[0]]
+    return lists
+
+
+def _measure(merges: Merges) -> Cost:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's idle threads would count as our CPU time
+    from tokenviz.analysis.homework import Assignment
+    from tokenviz.core.collector import collector_paused
+    from tokenviz.core.work import finish
+
+    corpus = _corpus()
+    start = time.process_time()
+    with collector_paused():
+        assignment = Assignment(corpus, "cs336")
+        result = assignment.compare(merges)
+        first_step = time.process_time() - start
+        result = finish(assignment.diagnosing(result))
+    verdict = "ok" if result.ok else f"step {result.step:,}, {result.cause}"
+    return Cost(first_step, time.process_time() - start, megabytes("self", "VmHWM"), verdict)
+
+
+def report() -> None:
+    right = None
+    # A new process for each task, so that its peak memory is that task's alone.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for name, merges in pool.apply(_lists).items():
+            cost = pool.apply(_measure, (merges,))
+            right = right or cost
+            print(
+                f"{name:23}{cost.verdict:28}first step {cost.first_step:4.1f} s, all "
+                f"{cost.cpu:4.1f} s CPU ({cost.cpu / right.cpu:.1f} ×), "
+                f"{cost.megabytes:.0f} MB ({cost.megabytes / right.megabytes:.1f} ×)",
+                flush=True,
+            )
