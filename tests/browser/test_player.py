@@ -6,6 +6,7 @@ import re
 import pytest
 
 import tokenviz as tv
+from tests import toy_algorithm
 from tests.replays import HOSTILE, example, mix
 from tokenviz.training.events import Prune
 from tokenviz.views import assets
@@ -193,6 +194,24 @@ def test_the_code_is_folded_away_and_then_follows_the_step(show, axe):
     assert page.locator(".tvp").bounding_box() == before and axe(page, ".tvp") == []
     switch(page, "Predict the next step")
     assert page.locator(".tvp-marked").count() == 0
+
+
+def test_a_new_algorithm_plays_and_its_piece_comes_and_goes(show, monkeypatch):
+    toy_algorithm.register(monkeypatch)
+    run = tv.train({"hug": 10, "pug": 5, "pun": 12, "bun": 4}, "forgetful", merges=3)
+    page = show(replay_page(run, "pun hug"))
+    for step in range(run.steps + 1):
+        seek(page, step)
+        assert sentence(page) == step_sentence(run, step)
+        assert texts(page, ".tvp-vocabulary .tv-label") == [p.label for p in run.at(step).pieces]
+    assert texts(page, ".tvp-candidates .tvp-tag") == ["forgotten"]
+    assert not page.get_by_role("switch", name="Code").count()
+    seek(page, 2)
+    chip = page.locator(".tvp-vocabulary .tv-chip", has_text=re.compile("^pu$"))
+    chip.hover()
+    assert chip.get_attribute("title") == "made at step 1, removed at step 4"
+    chip.click()
+    assert step_of(page) == 4
 
 
 def test_the_language_bars_follow_the_engine(show):

@@ -31,7 +31,7 @@ def test_a_rank_leads_to_the_step_that_made_it_across_superbpes_transition():
     tokenizer = subject("superbpe")
     run, rules = tokenizer.origin.run, tokenizer.model.merges.values()
     assert run.transition < run.steps
-    assert all(run.events[history.step_of_rank(run, rank) - 1].token == i for rank, i in rules)
+    assert all(run.events[run.step_of_rank(rank) - 1].token == i for rank, i in rules)
 
 
 @pytest.mark.parametrize("name", [name for name in TRAINED if name != "superbpe"])

@@ -32,12 +32,14 @@ def test_an_unknown_name_is_an_error(name):
 def test_the_changes_add_up_to_each_steps_vocabulary(name, more):
     run = tv.train(TEXT, name, vocab_size=SIZES[name], **more)
     assert run.algorithm.title == run.model.name
-    assert run.algorithm.grows == (run.vocab_sizes[-1] > run.vocab_sizes[0])
+    assert run.algorithm.merges_pairs == (run.vocab_sizes[-1] > run.vocab_sizes[0])
+    assert run.algorithm.prunes_seeds == (run.vocab_sizes[-1] < run.vocab_sizes[0])
     alive = set()
     for step in range(run.steps + 1):
         added, removed = run.change_at(step)
         alive = alive.union(added).difference(removed)
         assert {run.pieces[i] for i in alive} == set(run.at(step).pieces)
+        assert tuple(run.pieces[i] for i in run.vocabulary_at(step)) == run.at(step).pieces
         assert len(alive) == run.vocab_sizes[step]
 
 

@@ -73,7 +73,5 @@ def test_renaming_every_variable_and_function_leaves_the_same_marks(module, monk
     assert after["lines"] != before["lines"] and after["marks"] == before["marks"]
 
 
-def test_an_algorithm_with_no_textbook_file_has_an_empty_listing(monkeypatch, tmp_path):
-    panel = code_panel(tv.train(HUG, merges=2), monkeypatch, tmp_path)
-    assert panel["lines"] == panel["marks"]["merge"]["lines"] == []
-    assert "no textbook trainer" in panel["note"]
+def test_an_algorithm_with_no_textbook_file_has_no_listing(monkeypatch, tmp_path):
+    assert code_panel(tv.train(HUG, merges=2), monkeypatch, tmp_path) is None

@@ -24,7 +24,7 @@ def to_frame(run: Trace) -> "pd.DataFrame":
 def to_table(run: Trace) -> ColumnsAndRows:
     """One row per merge, or for Unigram per removed piece. Tokens appear as labels."""
     labels = [piece.label for piece in run.pieces]
-    return _merges(run, labels) if run.algorithm.grows else _removals(run, labels)
+    return _merges(run, labels) if run.algorithm.merges_pairs else _removals(run, labels)
 
 
 def _removals(run: Trace, labels: list[str]) -> ColumnsAndRows:

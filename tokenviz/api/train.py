@@ -101,7 +101,7 @@ class Training:
         last = self._options.vocab_size or first + (self._options.merges or 0)
         if self._stop_reason is not None or first == last:
             return 1.0
-        if self._algorithm.grows:
+        if self._algorithm.merges_pairs:
             return min(len(self._events) / (last - first), 1.0)
         # Each round removes a fixed share of the pieces, so progress is on a logarithmic scale.
         done, needed = math.log(first / (first - self._removed)), math.log(first / last)

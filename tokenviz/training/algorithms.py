@@ -9,7 +9,7 @@ from tokenviz.models.base import Model
 from tokenviz.training import bpe, unigram, wordpiece
 from tokenviz.training.bpe import follow as bpe_follow
 from tokenviz.training.continued import trainer as continued
-from tokenviz.training.events import Events
+from tokenviz.training.events import Events, Finalize, Merge, PhaseChange, Prune, Reestimate
 from tokenviz.training.log import EventLog, History, Start
 from tokenviz.training.settings import Options
 from tokenviz.training.task import Task
@@ -28,8 +28,7 @@ class Algorithm:
     defaults: Options
     own_options: tuple[str, ...]  # the options that it accepts, besides those that all accept
 
-    # True if training merges pairs into new pieces; False if it prunes a seed vocabulary.
-    grows: bool
+    event_kinds: tuple[type, ...]  # the classes of the events that its trainer can yield
     # Whether a piece inside a word differs from the same text at a word's start, as ##s and s do.
     marks_continuations: bool = False
     unknown_token: str = "<unk>"
@@ -52,6 +51,16 @@ class Algorithm:
     def name(self) -> str:
         """The name that `train`, the command line and URLs use, such as "bpe"."""
         return self.defaults.algorithm
+
+    @property
+    def merges_pairs(self) -> bool:
+        """Whether it makes new pieces by merging pairs, starting from an alphabet."""
+        return Merge in self.event_kinds
+
+    @property
+    def prunes_seeds(self) -> bool:
+        """Whether it starts from many pieces that have probabilities, and removes most of them."""
+        return Prune in self.event_kinds
 
     @property
     def encodes_as_trained(self) -> bool:
@@ -77,7 +86,7 @@ BPE = Algorithm(
     own_options=(
         *_MERGE_OPTIONS, "base", "end_of_word", "byte_fallback", "parity", "superbpe_after",
     ),
-    grows=True,
+    event_kinds=(Merge, PhaseChange),
     begin=bpe.begin,
     begin_from_start=continued.begin,
     model_at=bpe.model_at,
@@ -88,7 +97,7 @@ UNIGRAM = Algorithm(
     title="Unigram",
     defaults=Options("unigram", base="chars", pre_tokenizer="metaspace", byte_fallback=True),
     own_options=("byte_fallback", "prune", "em", "seed_pieces"),
-    grows=False,
+    event_kinds=(Reestimate, Prune, Finalize),
     begin=unigram.begin,
     model_at=unigram.model_at,
     histories=unigram_follow.histories,
@@ -97,7 +106,7 @@ WORDPIECE = Algorithm(
     title="WordPiece",
     defaults=Options("wordpiece", base="chars", pre_tokenizer="bert"),
     own_options=(*_MERGE_OPTIONS, "score"),
-    grows=True,
+    event_kinds=(Merge,),
     marks_continuations=True,
     unknown_token="[UNK]",
     begin=wordpiece.begin,

@@ -13,7 +13,7 @@ from tokenviz.core.tokens import Piece
 RUNNERS_UP = 10
 
 
-class _Step:
+class BaseEvent:
     """What every event can say about the vocabulary. By default, it changes nothing."""
 
     __slots__ = ()
@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Merge(_Step):
+class Merge(BaseEvent):
     """One merge of BPE or WordPiece training, and the pairs that it was chosen over."""
 
     winner: Candidate
@@ -99,7 +99,7 @@ class Findings:
         )
 
 
-class _Removal(_Step):
+class _Removal(BaseEvent):
     """A step of Unigram training, which lists the pieces that it removed."""
 
     __slots__ = ()
@@ -140,7 +140,7 @@ class Finalize(_Removal):
 
 
 @dataclass(frozen=True, slots=True)
-class PhaseChange(_Step):
+class PhaseChange(BaseEvent):
     """SuperBPE's transition: from here on the corpus is cut into runs of words, not words."""
 
     words: Mapping[str, int]

@@ -72,7 +72,7 @@ def token_counts(run: Trace, text: str, *more: str) -> list[int]:
 def language_savings(run: Trace) -> dict[int, dict[str, int]]:
     """For each merge within words, how many of its replacements fell in each language."""
     savings: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for language in run.languages if run.algorithm.grows else ():
+    for language in run.languages if run.merge_steps else ():
         index = first_pairs(run, language.words)
         for step, event in enumerate(run.events, 1):
             if not isinstance(event, Merge):

@@ -99,11 +99,6 @@ def finding_sentences(origin: Origin, finding: findings.Finding) -> Iterator[Sen
             yield from _made(run, [taken.piece, wanted.piece])
 
 
-def step_of_rank(run: Trace, rank: int) -> int:
-    """Ranks count merges from 0; steps count from 1, and SuperBPE's transition is one too."""
-    return run.step_of_rank(rank)
-
-
 def words_responsible(run: Trace, step: int, most: int = _MOST_WORDS) -> list[tuple[str, int]]:
     """The corpus words in which a step's merge was made most often, and how often."""
     merge = run.events[step - 1]
@@ -125,11 +120,11 @@ def why_missing(origin: Origin, piece: Piece) -> Sentence:
     """Say that a piece was pruned, that it is learned later, or how close it came to a merge."""
     run = origin.run
     index = run.pieces.index(piece) if piece in run.pieces else None
+    if index in run.made_at and origin.step < run.made_at[index]:
+        return say("Training makes it later, at {}.", TrainingStep(run.made_at[index]))
     if index in run.removed_at:
         step = run.removed_at[index]
         return say("At {}, {}", TrainingStep(step), _removal(run, step, index))
-    if index in run.made_at:
-        return say("Training makes it later, at {}.", TrainingStep(run.made_at[index]))
     holders = _words_holding(run, origin.step, piece)
     if not holders:
         opens = run.algorithm.marks_continuations and piece.kind is Kind.PLAIN
@@ -141,7 +136,7 @@ def why_missing(origin: Origin, piece: Piece) -> Sentence:
         "once" if total == 1 else counted(total, "time"),
         listed((quote_text(word) for word, _ in holders), most=_MOST_WORDS),
     )
-    if not run.algorithm.grows:
+    if run.algorithm.prunes_seeds:
         return occurs + say(
             ", but it wasn't among the seed pieces, and Unigram never adds a piece."
         )
@@ -207,7 +202,7 @@ def _cause(run: Trace, step: int, before: list[Cut], after: list[Cut]) -> Senten
             if any(cut[0] >= start.vocab_size for cut in after):
                 return say("Characters that {} lacked were added, but no merge yet.", start.name)
             return say("This is how {} splits it, before any new merge.", start.name)
-        if run.algorithm.grows:
+        if run.algorithm.merges_pairs:
             return say("Nothing is merged yet.")
         return say("This is the most probable split into seed pieces.")
     event = run.events[step - 1]
@@ -254,7 +249,8 @@ def _made(run: Trace, pieces: Iterable[Piece]) -> Iterator[Sentence]:
 
 def _removal(run: Trace, step: int, index: int) -> Sentence:
     event = run.events[step - 1]
-    assert isinstance(event, UnigramEvent)
+    if not isinstance(event, UnigramEvent):
+        return say("{} was removed.", run.pieces[index])
     found = event.removed[event.removed.pieces.index(index)]
     why = {
         RemovalReason.RARE: f"its expected count in the corpus was only {found.uses:.2g}",

@@ -1,15 +1,20 @@
 """The EventLog: a whole training as data, and what follows from it for any algorithm."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from tokenviz.core.tokens import Kind, Piece
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tokenviz.core.tokens import Piece
 from tokenviz.models.base import Cut, Model
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
-from tokenviz.training.events import Event, PhaseChange, Reestimate, StopReason
+from tokenviz.training.events import Event, Merge, PhaseChange, Reestimate, StopReason, UnigramEvent
 from tokenviz.training.settings import Options
 
 # The splits of one word: (step, the split from that step on), for step 0 and each later change.
@@ -54,6 +59,18 @@ class VocabularyChange(NamedTuple):
     removed: tuple[int, ...]
 
 
+class Scoring(NamedTuple):
+    """The log probabilities that one step gave to the learned pieces that remained."""
+
+    step: int
+    pieces: NDArray[np.intp]  # their indexes, in order
+    scores: NDArray[np.float64]
+    ranked: NDArray[np.intp]  # the same indexes, most probable first
+
+    def probabilities(self, pieces: ArrayLike) -> NDArray[np.float64]:
+        return np.exp(self.scores[np.searchsorted(self.pieces, pieces)])
+
+
 @dataclass(frozen=True, repr=False)
 class EventLog:
     """Step 0 is the start, and step k is the state after `events[k - 1]`."""
@@ -73,7 +90,7 @@ class EventLog:
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
-        """Every piece that ever existed. For BPE and WordPiece, a piece's index here is its id."""
+        """Every piece that ever existed. Each is added once, and removed at most once."""
         return self._replayed[0]
 
     def change_at(self, step: int) -> VocabularyChange:
@@ -97,8 +114,8 @@ class EventLog:
     @cached_property
     def made_at(self) -> dict[int, int]:
         """The step that made each piece that wasn't there at the start."""
-        steps = range(1, self.steps + 1)
-        return {piece: step for step in steps for piece in self.change_at(step).added}
+        spans = enumerate(pairwise(self._replayed[1]), 1)
+        return {piece: step for step, span in spans for piece in range(*span)}
 
     @cached_property
     def removed_at(self) -> dict[int, int]:
@@ -119,6 +136,17 @@ class EventLog:
     def corpus_tokens(self) -> tuple[int, ...]:
         """The corpus's length in tokens at each step, from step 0."""
         return (self.start.corpus_tokens, *(event.corpus_tokens for event in self.events))
+
+    @cached_property
+    def losses(self) -> tuple[float, ...]:
+        """The corpus's loss at each step, from step 0, or nothing if no piece has a probability."""
+        later = (event.loss for event in self.events if isinstance(event, UnigramEvent))
+        return () if self.start.loss is None else (self.start.loss, *later)
+
+    @cached_property
+    def merge_steps(self) -> list[int]:
+        """The steps that are merges."""
+        return [step for step, event in enumerate(self.events, 1) if isinstance(event, Merge)]
 
     @cached_property
     def transition(self) -> int | None:
@@ -145,23 +173,47 @@ class EventLog:
 
         A merge that came with the starting tokenizer belongs to step 0.
         """
-        step = max(rank - self.first_rank + 1, 0)
-        if self.transition is not None and step >= self.transition:
-            return step + 1  # SuperBPE's transition is a step, but not a merge
-        return step
+        return self.merge_steps[rank - self.first_rank] if rank >= self.first_rank else 0
 
     def words_at(self, step: int) -> Mapping[str, int]:
         """The corpus as it was cut at this step."""
         changes = (event for event in self.events[:step] if isinstance(event, PhaseChange))
         return next((change.words for change in changes), self.words)
 
+    def vocabulary_at(self, step: int) -> NDArray[np.intp]:
+        """The indexes of the pieces that a step's vocabulary has, in the order of their ids.
+
+        That is the order in which they were added, except that probabilities rank the pieces.
+        """
+        order = np.arange(self._replayed[1][step] - len(self.start.scores))
+        order = np.concatenate([order, self.scoring_at(step).ranked])
+        return order[self._removal_steps[order] > step]
+
     def scores_at(self, step: int) -> dict[int, float]:
         """Unigram: the log probability of each learned piece that remains, by index in `pieces`."""
-        learned = (i for i, piece in enumerate(self.pieces) if piece.kind is Kind.PLAIN)
-        scored_at, scores = 0, self.start.scores
-        for k, event in enumerate(self.events[:step], 1):
-            if isinstance(event, Reestimate):
-                scored_at, scores = k, event.scores
-        removed_at, never = self.removed_at.get, self.steps + 1
-        scored = [i for i in learned if removed_at(i, never) > scored_at]
-        return {i: s for i, s in zip(scored, scores, strict=True) if removed_at(i, never) > step}
+        _, pieces, scores, _ = self.scoring_at(step)
+        remains = self._removal_steps[pieces] > step
+        return dict(zip(pieces[remains].tolist(), scores[remains].tolist(), strict=True))
+
+    def scoring_at(self, step: int) -> Scoring:
+        """The latest probabilities. They still include any piece that was removed since."""
+        return self.scorings[bisect_right(self.scorings, step, key=lambda one: one.step) - 1]
+
+    @cached_property
+    def scorings(self) -> list[Scoring]:
+        """The probabilities at the start, and after each EM pass."""
+        given = {k: e.scores for k, e in enumerate(self.events, 1) if isinstance(e, Reestimate)}
+        pieces = np.arange(len(self.start.pieces) - len(self.start.scores), len(self.start.pieces))
+        scorings = []
+        for step, values in {0: self.start.scores, **given}.items():
+            pieces, scores = pieces[self._removal_steps[pieces] > step], np.array(values)
+            ranked = pieces[np.argsort(-scores, kind="stable")]
+            scorings.append(Scoring(step, pieces, scores, ranked))
+        return scorings
+
+    @cached_property
+    def _removal_steps(self) -> NDArray[np.intp]:
+        """`removed_at` as an array. A piece that stays has the step after the last."""
+        steps = np.full(len(self.pieces), self.steps + 1)
+        steps[list(self.removed_at)] = list(self.removed_at.values())
+        return steps

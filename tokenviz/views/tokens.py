@@ -13,6 +13,7 @@ from tokenviz.views.assets import fragment, only_with_styles
 from tokenviz.views.palette import colour_slots, preferred_slot
 
 MOST_DRAWN = 3000  # tokens
+COUNTS_KEY = "A small number above a character shows how many tokens that one character needs."
 
 _GRAPHEME = regex.compile(r"\X")
 # Khmer writes the consonant after its sign "coeng" below the one before, so the two read as one.
@@ -103,8 +104,7 @@ def reading_html(
 
 def counts_note(html: str) -> str:
     """The key to the small numbers, if this HTML has any."""
-    key = "A small number above a character shows how many tokens that one character needs."
-    return f'<p class="tv-note">{key}</p>' if _COUNT in html else ""
+    return f'<p class="tv-note">{COUNTS_KEY}</p>' if _COUNT in html else ""
 
 
 def mark_meanings(html: str) -> list[str]:

@@ -46,7 +46,7 @@ def shown_runs(state: State, host: Host) -> Shown:
     if step is not None and step > last:
         notes.append(f"The link asks for step {step:,}, but this training ends at step {last:,}.")
         step = last
-    if piece is not None and (run.algorithm.grows or piece >= len(run.pieces)):
+    if piece is not None and (not run.algorithm.prunes_seeds or piece >= len(run.pieces)):
         notes.append(f"The link asks for Unigram piece {piece:,}, which this run doesn't have.")
         piece = None
     typed = state.text[:_LONGEST_SAMPLE]

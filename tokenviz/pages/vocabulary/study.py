@@ -49,7 +49,7 @@ class Study:
 
 def can_train_on(trained: Trained) -> bool:
     """Merging can continue past the chosen size. Pruning has already been through larger sizes."""
-    return trained.source is not None and trained.run.algorithm.grows
+    return trained.source is not None and trained.run.algorithm.merges_pairs
 
 
 def trains_on_by_default(trained: Trained) -> bool:

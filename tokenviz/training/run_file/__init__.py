@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
@@ -15,8 +15,9 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import FormatError, InputError, LimitError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import decode_text, read_bytes
+from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
-from tokenviz.training.events import Event, StopReason
+from tokenviz.training.events import StopReason
 from tokenviz.training.log import Language, Start
 from tokenviz.training.options import resolve
 from tokenviz.training.run_file.checks import check_run
@@ -31,7 +32,6 @@ _PLAIN_VERSION = 1
 
 _FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"%b"' % FORMAT.encode())
 _OPENING = 1000  # bytes
-_EVENT_TYPES = {event_type.__name__: event_type for event_type in get_args(Event)}
 
 
 class _File(msgspec.Struct, omit_defaults=True):
@@ -150,7 +150,8 @@ def _check_header(header: _Header, name: str) -> None:
 def _build(file: _File) -> Trace:
     if file.stop_reason.upper() not in StopReason.__members__:
         raise InputError("its reason for stopping is unknown")
-    if any(kind not in _EVENT_TYPES for kind, _ in file.events):
+    kinds = {kind.__name__: kind for one in ALGORITHMS.values() for kind in one.event_kinds}
+    if any(kind not in kinds for kind, _ in file.events):
         raise InputError("it holds an unknown kind of step")
     pieces = tuple(
         Piece(data.encode() if isinstance(data, str) else bytes(data), kind)
@@ -166,7 +167,7 @@ def _build(file: _File) -> Trace:
         options,
         file.words,
         start,
-        tuple(msgspec.json.decode(fields, type=_EVENT_TYPES[kind]) for kind, fields in file.events),
+        tuple(msgspec.json.decode(fields, type=kinds[kind]) for kind, fields in file.events),
         StopReason[file.stop_reason.upper()],
         file.excerpt,
         file.languages,

@@ -17,6 +17,7 @@ from tokenviz.training.start import alphabet, reserved_pieces
 from tokenviz.training.trace import Trace
 
 _LARGEST = limits.WEIGHTED_CORPUS.most * 4  # a character is at most four tokens
+_OUT_OF_ORDER = "step {:,} doesn't follow from the steps before it"
 
 
 def check_run(run: Trace) -> None:
@@ -27,7 +28,9 @@ def check_run(run: Trace) -> None:
         _require(all(map(_is_count, language.words.values())), "a word has an impossible count")
     lengths = (run.start.corpus_tokens, *(event.corpus_tokens for event in run.events))
     _require(all(map(_is_count, lengths)), "the corpus has an impossible length")
-    if run.algorithm.grows:
+    for step, event in enumerate(run.events, 1):
+        _require(isinstance(event, run.algorithm.event_kinds), _OUT_OF_ORDER.format(step))
+    if run.algorithm.merges_pairs:
         _check_merges(run)
     else:
         _check_unigram(run)
@@ -47,19 +50,25 @@ def _check_merges(run: Trace) -> None:
         pieces = [*start.pieces, *(piece for piece in added if piece in characters)]
     else:
         pieces = [*reserved_pieces(run.options), *alphabet(run.options, run.words)]
-    _require(tuple(pieces) == run.start.pieces, "its first vocabulary doesn't fit its words")
+    fits = tuple(pieces) == run.start.pieces and not run.start.scores and run.start.loss is None
+    _require(fits, "its first vocabulary doesn't fit its words")
+    removed: set[int] = set()
     longest = 4 * max(map(len, run.words))
     is_scored = run.algorithm.uses("score") and run.options.score != "frequency"
     names = {None, *(language.name for language in run.languages)}
     may_change_phase = run.options.superbpe_after is not None
     for step, event in enumerate(run.events, 1):
-        problem = f"step {step:,} doesn't follow from the steps before it"
-        if isinstance(event, PhaseChange) and may_change_phase:
+        problem = _OUT_OF_ORDER.format(step)
+        if isinstance(event, PhaseChange):
+            _require(may_change_phase, problem)
             _check_words(event.words)
             longest, may_change_phase = 4 * max(map(len, event.words)), False
-            continue
+        for piece in event.removed_pieces():
+            _require(0 <= piece < len(pieces) and piece not in removed, problem)
+            removed.add(piece)
         if not isinstance(event, Merge):
-            raise FormatError(problem)
+            pieces += event.added_pieces(pieces)
+            continue
         pairs = (event.winner, *event.runners_up, *filter(None, [event.most_frequent]))
         _require(all(_is_sound(pair, len(pieces), is_scored) for pair in pairs), problem)
         _require(_is_count(event.replaced) and 0 <= event.tied <= _LARGEST, problem)
@@ -92,9 +101,8 @@ def _check_unigram(run: Trace) -> None:
     )
     alive = set(range(len(reserved), len(run.start.pieces)))
     for step, event in enumerate(run.events, 1):
-        problem = f"step {step:,} doesn't follow from the steps before it"
-        if not isinstance(event, UnigramEvent):
-            raise FormatError(problem)
+        problem = _OUT_OF_ORDER.format(step)
+        assert isinstance(event, UnigramEvent)
         spared = Findings() if isinstance(event, Reestimate) else event.spared
         _require(_names_only(event.removed, alive) and _names_only(spared, alive), problem)
         _require(None not in event.removed.reasons, problem)

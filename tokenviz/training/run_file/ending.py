@@ -19,7 +19,7 @@ from tokenviz.training.unigram.rounds import EM_PASSES
 
 
 def is_complete(run: Trace) -> bool:
-    return _merging_is_complete(run) if run.algorithm.grows else _pruning_is_complete(run)
+    return _merging_is_complete(run) if run.algorithm.merges_pairs else _pruning_is_complete(run)
 
 
 def _merging_is_complete(run: Trace) -> bool:

@@ -17,8 +17,6 @@ from tokenviz.views.figures.text.typesetter import Style
 from tokenviz.views.palette import MUTED, colour_slots
 from tokenviz.views.tokens import stretches
 
-COUNTS_KEY = "A small number above a character shows how many tokens that one character needs."
-
 _HEIGHT, _COUNT_SIZE = 1.55, 0.45  # in ems
 _HIDDEN = regex.compile(r"(?:(?![ \t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])+")
 _JOINS_NEXT = regex.compile(r"\p{JT=D}\p{Mn}*$")

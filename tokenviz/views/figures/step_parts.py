@@ -2,27 +2,27 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tokenviz.api.run import Run
-from tokenviz.core.prose import Sentence, counted, say
+from tokenviz.core.prose import counted, say
 from tokenviz.core.tokens import Token
 from tokenviz.files.text import check_text
 from tokenviz.models.base import Cut
-from tokenviz.training.follow import text_history, training_history, word_histories
+from tokenviz.training.follow import text_history, training_history
 from tokenviz.views.figures.layout import END, NOTHING, START, Box, column, row, table, wrapped
 from tokenviz.views.figures.reading import has_counts, reading
 from tokenviz.views.figures.sheet import BODY, GAP, PANEL_PADDING, SMALL, WIDTH, Sheet
 from tokenviz.views.palette import MUTED
-from tokenviz.views.replay.frames import CHOSEN, TIED, Candidates, Row, Series
-from tokenviz.views.replay.languages import language_bars
-from tokenviz.views.replay.merges import merge_candidates
-from tokenviz.views.replay.pruning import Pruning
-from tokenviz.views.replay.sentences import describe_step
+from tokenviz.views.replay.languages import LanguageChart, language_chart
+from tokenviz.views.replay.series import value_at
+from tokenviz.views.replay.steps import step_record
+from tokenviz.views.replay.steps.candidates import CHOSEN, TIED
 from tokenviz.views.replay.texts import default_sample, is_tiny
-from tokenviz.views.replay.wire import Phrasebook, fill
+from tokenviz.views.replay.wire import fill
+from tokenviz.views.tokens import COUNTS_KEY
 
 T = TypeVar("T")
 
@@ -30,7 +30,6 @@ HALF = (WIDTH - GAP) / 2  # the width of a panel
 
 _ROOM = HALF - 2 * PANEL_PADDING
 _LONGEST_SAMPLE = 400  # characters
-_COUNTS_KEY = "A small number counts the tokens in one character."
 _SEPARATOR = "\0"
 
 
@@ -50,7 +49,7 @@ class StepParts:
         sheet, run = self._sheet, self._run
         position = f"step {step:,} of {run.steps:,}"
         facts = f"Vocabulary: {counted(run.vocab_sizes[step], 'entry', 'entries')}."
-        if run.algorithm.grows:
+        if not run.losses:  # a run with a loss is judged by that, and not by its length
             facts += f" Corpus: {counted(run.corpus_tokens[step], 'token')}."
         sizes = sheet.text(facts, SMALL, "muted")
         if room == WIDTH:
@@ -65,9 +64,9 @@ class StepParts:
         return column([top, track._replace(svg=track.svg + done.svg)], 6)
 
     def sentence(self, step: int, room: float, size: float = 28) -> Box:
-        whole = describe_step(self._run, step)
-        without_number = Sentence(whole.template.removeprefix("{} "), whole.slots[1:])
-        return self._sheet.sentence(without_number, room, size)
+        return self._sheet.sentence(
+            step_record(self._run, step).sentence(numbered=False), room, size
+        )
 
     def texts(self, step: int) -> Box:
         """A tiny corpus's words, the sample text, or both. New tokens are ringed."""
@@ -75,52 +74,45 @@ class StepParts:
         return column([words, self._sample_text(step) if self._shows_sample else NOTHING], GAP)
 
     def candidates(self, step: int) -> Box:
-        sheet, found = self._sheet, self._candidates[step]
-        board = found.board
-        longest = max((abs(values[0]) for values in found.rows), default=0) or 1
-        marks = found.marks.ljust(len(found.rows))
+        sheet, found = self._sheet, step_record(self._run, step).candidates()
+        bars = list(found.bars(partial(fill, token=lambda at: f"{_SEPARATOR}{at}{_SEPARATOR}")))
         cells = [
             [
-                self._filled(board.what, values, BODY, "text"),
-                self._filled(board.figure, values, 22, "text"),
-                self._filled(board.detail, values, SMALL, "muted"),
-                sheet.text(
-                    board.tags.get(mark, ""), SMALL, "accent" if mark == CHOSEN else "muted"
-                ),
+                self._with_chips(bar.what, BODY, "text"),
+                self._with_chips(bar.figure, 22, "text"),
+                self._with_chips(bar.detail, SMALL, "muted"),
+                sheet.text(bar.tag, SMALL, "accent" if bar.mark == CHOSEN else "muted"),
             ]
-            for values, mark in zip(found.rows, marks, strict=False)
+            for bar in bars
         ]
         aligns = [START, START, END, START, START]
         used = max((line.width for line in table(cells, aligns[1:], 12)), default=0)
         bar_room = max(_ROOM - used - 12, 50)
-        for own, values, mark in zip(cells, found.rows, marks, strict=False):
-            colour = {CHOSEN: "accent", TIED: "#a5a1ea"}.get(mark, MUTED)
-            bar = sheet.rectangle(max(bar_room * abs(values[0]) / longest, 2), 20, colour, 4)
-            own.insert(1, bar.placed(bar_room))
+        for own, bar in zip(cells, bars, strict=True):
+            colour = {CHOSEN: "accent", TIED: "#a5a1ea"}.get(bar.mark, MUTED)
+            drawn = sheet.rectangle(max(bar_room * bar.share, 2), 20, colour, 4)
+            own.insert(1, drawn.placed(bar_room))
         rows = column(table(cells, aligns, 12), 7).within(_ROOM)
         note = sheet.notes([found.note] if found.note else [], _ROOM)
-        return column([sheet.heading(say(board.title), _ROOM), rows, note], 10)
+        return column([sheet.heading(say(found.board.title), _ROOM), rows, note], 10)
 
     def languages(self, step: int, room: float) -> Box:
         """For a mix of languages: each one's token count on text that was held out of training."""
-        sheet, cells = self._sheet, []
-        for language in self._languages:
-            count = _in_series(language["tokens"], step)
-            figure = "lost text" if language["lost"] else f"{count:,}"
-            if language["premium"]:
-                figure += f" ({_in_series(language['premium'], step) / 100:.2f}×)"
-            name = sheet.text(language["name"], SMALL, "muted")
-            cells.append(column([name, sheet.text(figure, 22).placed(150)]))
-        if not cells:
+        sheet, chart, cells = self._sheet, self._languages, []
+        if chart is None:
             return NOTHING
-        title = f"Held-out tokens, and premium over {self._languages[0]['name']}"
+        for bar in chart.bars:
+            figure = "lost text" if bar.lost else f"{value_at(bar.tokens, step):,}"
+            if bar.premium:
+                figure += f" ({value_at(bar.premium, step) / 100:.2f}×)"
+            name = sheet.text(bar.name, SMALL, "muted")
+            cells.append(column([name, sheet.text(figure, 22).placed(150)]))
         inner = room - 2 * PANEL_PADDING
         return sheet.panel(
-            column([sheet.heading(title, inner), wrapped(cells, inner, 14, 6)], 4), room
+            column([sheet.heading(chart.title, inner), wrapped(cells, inner, 14, 6)], 4), room
         )
 
-    def _filled(self, template: str, values: Row, size: float, colour: str) -> Box:
-        written = fill(template, values, lambda index: f"{_SEPARATOR}{index}{_SEPARATOR}")
+    def _with_chips(self, written: str, size: float, colour: str) -> Box:
         return row(
             self._sheet.chip(self._run.pieces[int(part)], size * 0.95).within(260)
             if is_token % 2
@@ -136,7 +128,7 @@ class StepParts:
         if self._sample != self._whole_sample:
             heading += f" in its first {len(self._sample):,} characters"
         text = reading(sheet, self._sample, tokens, _ROOM, size, ringed=new, style="mono")
-        key = sheet.notes([_COUNTS_KEY] if has_counts(self._sample, tokens) else [], _ROOM)
+        key = sheet.notes([COUNTS_KEY] if has_counts(self._sample, tokens) else [], _ROOM)
         return column([sheet.heading(heading, _ROOM), text, key], 10)
 
     def _words(self, step: int) -> Box:
@@ -152,16 +144,8 @@ class StepParts:
         return column([sheet.heading("The corpus: each word and its count", _ROOM), words], 12)
 
     @cached_property
-    def _candidates(self) -> list[Candidates]:
-        run = self._run
-        return (
-            list(merge_candidates(run)) if run.algorithm.grows else Pruning(run, {0: ()}).candidates
-        )
-
-    @cached_property
-    def _languages(self) -> list[dict[str, Any]]:
-        bars = language_bars(self._run, Phrasebook(self._run.pieces))
-        return bars["rows"] if bars else []
+    def _languages(self) -> LanguageChart | None:
+        return language_chart(self._run)
 
     @cached_property
     def _sample_history(self) -> list[tuple[int, Sequence[Token]]]:
@@ -169,14 +153,7 @@ class StepParts:
 
     @cached_property
     def _word_histories(self) -> dict[str, list[tuple[int, list[Cut]]]]:
-        run = self._run
-        if run.algorithm.encodes_as_trained:
-            return word_histories(run, run.words)
-        return {word: training_history(run, word) for word in run.words}
-
-
-def _in_series(series: Series, step: int) -> int:
-    return _at(list(zip(*series, strict=True)), step)
+        return {word: training_history(self._run, word) for word in self._run.words}
 
 
 def _at(history: Sequence[tuple[int, T]], step: int) -> T:

@@ -8,9 +8,10 @@ from tokenviz.core.labels import label
 from tokenviz.core.prose import counted, quote_text
 from tokenviz.core.tokens import Encoding, Span, Token
 from tokenviz.views.figures.layout import END, MIDDLE, START, Box, column, line_breaks, row
-from tokenviz.views.figures.reading import COUNTS_KEY, has_counts, reading
+from tokenviz.views.figures.reading import has_counts, reading
 from tokenviz.views.figures.sheet import BODY, GAP, PANEL_PADDING, WIDTH, Figure, Sheet
 from tokenviz.views.tokenize.aligned import TokenBlock, token_blocks
+from tokenviz.views.tokens import COUNTS_KEY
 
 MOST_TOKENS = 300
 _MOST_ALIGNED = 200  # characters

@@ -10,7 +10,7 @@ from tokenviz.views.figures.sheet import BODY, GAP, PANEL_PADDING, WIDTH, Figure
 from tokenviz.views.figures.step_parts import HALF, StepParts
 from tokenviz.views.replay.data import algorithm_name
 from tokenviz.views.replay.pair import pair
-from tokenviz.views.replay.sentences import describe_step
+from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.timeline import timeline
 
 USUAL_FRAMES = 60
@@ -53,7 +53,7 @@ def step_frames(
         top = drawing.progress(step, algorithm_name(run), WIDTH)
         story = sentence._replace(height=sentence_height)
         content = column([top, story, cards, drawing.languages(step, WIDTH)], 16)
-        frames.append(Figure(content, str(describe_step(run, step))))
+        frames.append(Figure(content, str(step_record(run, step).sentence())))
     return frames
 
 
@@ -88,11 +88,7 @@ def pair_figure(
 def _checked(run: Run, steps: Iterable[int]) -> list[int]:
     if isinstance(steps, str) or not isinstance(steps, Iterable):
         raise InputError("Give the steps as a list or a range, such as range(0, 21).")
-    chosen: list[int] = []
-    for step in steps:
-        if type(step) is not int or not 0 <= step <= run.steps:
-            run.at(step)  # refuses a step that the run doesn't have
-        chosen.append(int(step))
+    chosen = [step_record(run, step).step for step in steps]
     limits.ANIMATION.check(len(chosen))
     if not chosen:
         raise InputError("An animation needs at least one step.")

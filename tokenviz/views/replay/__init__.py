@@ -10,7 +10,7 @@ from tokenviz.views.replay.page import (
     replay_page,
 )
 from tokenviz.views.replay.pair import pair_data
-from tokenviz.views.replay.sentences import step_sentence
+from tokenviz.views.replay.steps import step_sentence
 
 __all__ = [
     "pair_data",

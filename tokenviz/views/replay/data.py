@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 from tokenviz.api.run import Run
@@ -11,15 +12,14 @@ from tokenviz.training.events import Merge
 from tokenviz.views.glossary import GLOSSARY
 from tokenviz.views.names import marked
 from tokenviz.views.palette import preferred_slot
-from tokenviz.views.replay import removals
+from tokenviz.views.replay import removals, vocabulary
 from tokenviz.views.replay.columns import compact
-from tokenviz.views.replay.frames import Board
 from tokenviz.views.replay.labels import colour, label_texts
-from tokenviz.views.replay.languages import language_bars
-from tokenviz.views.replay.listing import kind_of_step, textbook_code
-from tokenviz.views.replay.merges import merge_candidates
-from tokenviz.views.replay.pruning import BY_LOSS, Pruning
-from tokenviz.views.replay.sentences import describe_step, loss_at
+from tokenviz.views.replay.languages import languages_data
+from tokenviz.views.replay.listing import textbook_code
+from tokenviz.views.replay.steps import step_record
+from tokenviz.views.replay.steps.candidates import Board
+from tokenviz.views.replay.steps.pruning import BY_LOSS
 from tokenviz.views.replay.texts import Sample, blackboard, is_tiny
 from tokenviz.views.replay.wire import Phrasebook
 
@@ -46,11 +46,6 @@ def algorithm_name(run: Run) -> str:
     return "SuperBPE" if run.transition is not None else run.algorithm.title
 
 
-def deciding_steps(run: Run) -> dict[int, int]:
-    """The step that made each piece, or in a run that shrinks, the step that removed it."""
-    return run.made_at if run.algorithm.grows else run.removed_at
-
-
 @collector_paused()
 def replay(
     run: Run,
@@ -64,31 +59,40 @@ def replay(
 
     A large Unigram run or a continued run sends only some of its pieces, including `needed`.
     """
-    text = Sample(run, sample)
-    pruning = None if run.algorithm.grows else Pruning(run, text.indices)
+    text, likeliest = Sample(run, sample), vocabulary.likeliest(run)
+    records = [step_record(run, step) for step in range(run.steps + 1)]
+    has_seeds = run.algorithm.prunes_seeds
+    choices = [record.candidates() for record in records] if alone or has_seeds else []
+    drawn = chain(needed, *text.indices.values(), *likeliest.values())
     sent: Collection[int] = range(len(run.pieces))
-    in_sample = (index for used in text.indices.values() for index in used)
     if run.start.tokenizer is not None:
-        sent = _pieces_in_use(run, [*needed, *in_sample])
-    elif pruning:
-        most = _MOST_SEARCHED if alone else _MOST_SEARCHED // 2
-        sent = removals.pieces_to_send(run, [*needed, *pruning.named, *in_sample], most)
-    frames = [{"say": book.pack(describe_step(run, step))} for step in range(run.steps + 1)]
-    content = {
+        sent = _pieces_in_use(run, drawn)
+    elif has_seeds:
+        drawn = chain(drawn, *(candidates.pieces() for candidates in choices))
+        sent = removals.pieces_to_send(run, drawn, _MOST_SEARCHED // (1 if alone else 2))
+    frames: list[Json] = [{"say": book.pack(record.sentence())} for record in records]
+    content: Json = {
         "name": algorithm_name(run),
-        "grows": run.algorithm.grows,
+        "shelf": "likeliest" if likeliest else "newest",
+        "unchanged": "never removed" if has_seeds else "in the starting vocabulary",
         "frames": frames,
         "sizes": run.vocab_sizes,
         "pieces": _pieces(run, sent),
         "inherited": run.start.tokenizer.vocab_size if run.start.tokenizer else 0,
-        "ids": pruning.ids if pruning else {},
+        "ids": vocabulary.sample_ids(run, text.indices),
         "sample": text.data(),
         "templates": book.templates,
         "terms": GLOSSARY,
     }
     if alone:
-        content["boards"] = _add_candidates(frames, run, pruning, book)
-        content |= _panels(run, book) | _pruning_panels(run, pruning, sent, book)
+        boards: dict[Board, int] = {}
+        for frame, record, candidates in zip(frames, records, choices, strict=True):
+            frame["kind"] = record.kind
+            frame["board"] = boards.setdefault(candidates.board, len(boards))
+            frame["rows"], frame["marks"] = candidates.rows, candidates.marks
+            frame["note"] = book.pack(candidates.note)
+        content |= {"boards": list(map(asdict, boards)), "likeliest": list(likeliest.items())}
+        content |= _panels(run, sent, book)
     return content
 
 
@@ -105,62 +109,37 @@ def _pieces_in_use(run: Run, needed: Iterable[int]) -> list[int]:
     return sorted(used)
 
 
-def _add_candidates(
-    frames: list[Json], run: Run, pruning: Pruning | None, book: Phrasebook
-) -> list[Json]:
-    """Gives each frame its kind and its rows, and returns the boards that draw them."""
-    boards: dict[Board, int] = {}
-    choices = pruning.candidates if pruning else merge_candidates(run)
-    for frame, event, candidates in zip(frames, (None, *run.events), choices, strict=True):
-        frame["kind"] = kind_of_step(event)
-        frame["board"] = boards.setdefault(candidates.board, len(boards))
-        frame["rows"], frame["marks"] = candidates.rows, candidates.marks
-        frame["note"] = book.pack(candidates.note)
-    return [asdict(board) for board in boards]
-
-
-def _panels(run: Run, book: Phrasebook) -> Json:
-    languages = language_bars(run, book)
+def _panels(run: Run, sent: Collection[int], book: Phrasebook) -> Json:
+    languages = languages_data(run, book)
+    which = "those that stay, and the last to be removed"
+    if run.start.tokenizer is not None:
+        which = "all the new ones, and the old ones that this replay shows"
+    searched = f"The search covers {len(sent):,} of the {len(run.pieces):,} pieces: {which}."
     return {
         "curve": _curve(run),
         "landmarks": [(run.transition, "Merges may cross spaces")] if run.transition else [],
         "blackboard": None if languages else blackboard(run),
         "languages": languages,
         "listing": textbook_code(run),
-    }
-
-
-def _pruning_panels(
-    run: Run, pruning: Pruning | None, sent: Collection[int], book: Phrasebook
-) -> Json:
-    which = "those that stay, and the last to be removed"
-    if run.start.tokenizer is not None:
-        which = "all the new ones, and the old ones that this replay shows"
-    searched = f"The search covers {len(sent):,} of the {len(run.pieces):,} pieces: {which}."
-    return {
         "findNote": searched if len(sent) < len(run.pieces) else "",
-        "likeliest": list(pruning.likeliest.items()) if pruning else [],
-        "probabilities": list(pruning.probabilities.items()) if pruning else [],
-        "rounds": removals.rounds(run, sent, book) if pruning else {},
+        "probabilities": vocabulary.probabilities(run),
+        "rounds": removals.rounds(run, sent, book),
         "roundBoard": asdict(BY_LOSS),
-        "kept": removals.kept(run, book) if pruning else [],
+        "kept": removals.kept(run, book) if run.algorithm.prunes_seeds else [],
     }
 
 
-def _pieces(run: Run, indices: Iterable[int]) -> list[tuple[int, list[str], str, int]]:
-    step_of = deciding_steps(run)
+def _pieces(run: Run, indices: Iterable[int]) -> list[tuple[int, list[str], str, int, int]]:
     pieces = []
     for index in indices:
-        piece = run.pieces[index]
-        label = label_texts(piece)
-        pieces.append((index, label, colour(piece, preferred_slot(piece)), step_of.get(index, 0)))
+        piece, life = run.pieces[index], (run.made_at.get(index, 0), run.removed_at.get(index, 0))
+        pieces.append((index, label_texts(piece), colour(piece, preferred_slot(piece)), *life))
     return pieces
 
 
 def _curve(run: Run) -> Json:
-    if run.algorithm.grows:
+    if not run.losses:
         return {"title": "[[Corpus|corpus]] length in tokens", "values": run.corpus_tokens}
-    losses = [loss_at(run, step) for step in range(run.steps + 1)]
-    decimals = 1 if max(losses) < 10_000 else None
-    values = [round(loss, decimals) for loss in losses]
+    decimals = 1 if max(run.losses) < 10_000 else None
+    values = [round(loss, decimals) for loss in run.losses]
     return {"title": "[[Loss|loss]] in [[nats|nat]]", "values": values}

@@ -1,37 +1,60 @@
 """A mix of languages: each one's token count on held-out text, and which ones a merge helped."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenviz.api.run import Run
 from tokenviz.core.prose import Sentence, say
 from tokenviz.training.follow import language_savings, token_counts
 from tokenviz.training.trace import Language
-from tokenviz.views.replay.frames import series
+from tokenviz.views.replay.series import Series, series
 from tokenviz.views.replay.wire import Phrasebook
 
 _MOST_LOST = 0.1  # of a text's characters; if more is lost, a low token count means nothing
 
 
-def language_bars(run: Run, book: Phrasebook) -> dict[str, Any] | None:
+class LanguageBar(NamedTuple):
+    """One language at every step."""
+
+    name: str
+    tokens: Series
+    premium: Series | None  # over the first language, in hundredths
+    lost: bool
+
+
+class LanguageChart(NamedTuple):
+    """What the player and the figures draw."""
+
+    title: Sentence
+    bars: list[LanguageBar]
+
+
+def language_chart(run: Run) -> LanguageChart | None:
     languages = [language for language in run.languages if language.held_out]
     if not languages:
         return None
     counts = [_held_out_tokens(run, language) for language in languages]
     lost = [_loses_text(run, language) for language in languages]
-    rows = []
+    bars = []
     for language, tokens, is_lost in zip(languages, counts, lost, strict=True):
         hundredths = (round(100 * n / max(of, 1)) for n, of in zip(tokens, counts[0], strict=True))
         premium = None if is_lost or lost[0] else series(enumerate(hundredths))
-        row = {"name": language.name, "tokens": series(enumerate(tokens)), "premium": premium}
-        rows.append({**row, "lost": is_lost})
-    row_of = {language.name: i for i, language in enumerate(languages)}
+        bars.append(LanguageBar(language.name, series(enumerate(tokens)), premium, is_lost))
+    title = say("[[Held-out|held-out]] tokens, and [[premium]] over {}", languages[0].name)
+    return LanguageChart(title, bars)
+
+
+def languages_data(run: Run, book: Phrasebook) -> dict[str, Any] | None:
+    """The chart for the player, which also says which languages each merge served."""
+    if not (chart := language_chart(run)):
+        return None
+    row_of = {bar.name: i for i, bar in enumerate(chart.bars)}
     served = {
         step: [[row_of[name] for name in saved if name in row_of], book.pack(_served(saved))]
         for step, saved in sorted(language_savings(run).items())
     }
-    title = say("[[Held-out|held-out]] tokens, and [[premium]] over {}", languages[0].name)
-    return {"title": book.pack(title), "rows": rows, "served": served}
+    rows = [bar._asdict() for bar in chart.bars]
+    return {"title": book.pack(chart.title), "rows": rows, "served": served}
 
 
 def _held_out_tokens(run: Run, language: Language) -> list[int]:

@@ -12,11 +12,9 @@ from typing import Any, NamedTuple
 from tokenviz.api.run import Run
 from tokenviz.core.prose import listed
 from tokenviz.core.tokens import Kind
-from tokenviz.training.events import Event, Finalize, Merge, PhaseChange, Prune, Reestimate
 from tokenviz.views.names import marked
-from tokenviz.views.replay.sentences import score_name
+from tokenviz.views.replay.steps.pairs import score_name
 
-_KINDS = ("start", "merge", "tie", "transition", "em", "prune", "trim")
 _KNOWN_OPTIONS = {
     # The textbook code has these too, or they only decide which words it is given.
     *("algorithm", "vocab_size", "merges", "tie_break", "score", "seed_pieces"),
@@ -34,50 +32,27 @@ class Marks(NamedTuple):
     note: str = ""
 
 
-def kind_of_step(event: Event | None) -> str:
-    match event:
-        case None:
-            return "start"
-        case Merge():
-            return "tie" if event.tied else "merge"
-        case PhaseChange():
-            return "transition"
-        case Reestimate():
-            return "em"
-        case Prune():
-            return "prune"
-        case Finalize():
-            return "trim"
-
-
-def textbook_code(run: Run) -> dict[str, Any]:
-    """An algorithm that has no file in `textbook/` gets an empty listing, which says so."""
+def textbook_code(run: Run) -> dict[str, Any] | None:
+    """The trainer is the first function with a `while` loop. An algorithm need not have a file."""
     name = f"{run.algorithm.name}.py"
     file = files("tokenviz").joinpath("textbook", name)
     if not file.is_file():
-        return listing_of("", run) | {"file": "", "note": "This algorithm has no textbook trainer."}
-    listing = listing_of(file.read_text(encoding="utf-8"), run)
-    return listing | {"file": f"textbook/{name}", "note": _comparison(run)}
-
-
-def listing_of(source: str, run: Run) -> dict[str, Any]:
-    """The lines and their marks. The trainer is the first function that has a `while` loop."""
-    tree = ast.parse(source)
-    marks = dict.fromkeys(_KINDS, Marks([], {}, "No line matches this step."))
+        return None
+    source = file.read_text(encoding="utf-8")
+    tree, prunes = ast.parse(source), run.algorithm.prunes_seeds
+    marks: dict[str, Marks] = {}
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
         if loop := next((node for node in function.body if isinstance(node, ast.While)), None):
             setup = function.body[bool(ast.get_docstring(function)) : function.body.index(loop)]
             marks["start"] = Marks(_lines(setup), {})
-            marks |= _pruning(run, loop) if _prunes(run) else _merging(run, loop, tree)
+            marks |= _pruning(run, loop) if prunes else _merging(run, loop, tree)
             break
     return {
+        "file": f"textbook/{name}",
         "lines": source.splitlines(),
         "marks": {kind: mark._asdict() for kind, mark in marks.items()},
+        "note": _comparison(run),
     }
-
-
-def _prunes(run: Run) -> bool:
-    return run.algorithm.uses("prune")
 
 
 def _merging(run: Run, loop: ast.While, tree: ast.Module) -> dict[str, Marks]:
@@ -148,7 +123,7 @@ def _differences(run: Run) -> Iterator[str]:
         yield "counts pairs only in the worst-off language"
     if run.transition is not None:
         yield "lets later merges cross spaces"
-    if _prunes(run):
+    if run.algorithm.prunes_seeds:
         if options.seed_pieces is None and not _seeds_every_substring(run):
             yield "starts from only some of the substrings"
         if options.prune != "exact":

@@ -11,6 +11,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.views import assets
 from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
 from tokenviz.views.replay.pair import pair
+from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.still import pair_still, still
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.wire import Phrasebook
@@ -100,7 +101,7 @@ def pair_page(
 
 
 def _step_of_piece(run: Run, piece: int) -> int:
-    if run.algorithm.grows:
+    if not run.algorithm.prunes_seeds:
         raise InputError(f"Only a Unigram run can open on a piece. This is {algorithm_name(run)}.")
     last = len(run.pieces) - 1
     if type(piece) is not int or not 0 <= piece <= last:
@@ -109,11 +110,11 @@ def _step_of_piece(run: Run, piece: int) -> int:
 
 
 def _replay(run: Run, sample: str | None, step: int, options: Json) -> str:
-    run.at(step)  # refuses a step that the run doesn't have
+    record = step_record(run, step)
     sample = default_sample(run) if sample is None else sample
     needed = [] if options.get("piece") is None else [options["piece"]]
     content = replay(run, sample, Phrasebook(run.pieces), needed=needed)
-    return _fragment(still(run, content, sample, step), content, {"step": int(step), **options})
+    return _fragment(still(record, sample), content, {"step": int(step), **options})
 
 
 def _pair(

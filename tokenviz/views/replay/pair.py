@@ -13,8 +13,8 @@ from tokenviz.files.text import check_text
 from tokenviz.text.pre_tokenizers import WHITESPACE
 from tokenviz.training.events import Merge
 from tokenviz.views.names import marked
-from tokenviz.views.replay.data import Json, algorithm_name, deciding_steps, replay, to_json
-from tokenviz.views.replay.frames import series
+from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
+from tokenviz.views.replay.series import series
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.timeline import timeline
 from tokenviz.views.replay.wire import Phrasebook
@@ -68,26 +68,19 @@ class _Side:
         self.run, self.steps = run, steps
         self._forward = sorted(self.steps)
         self.lives: dict[Hashable, tuple[Life, int]] = {}
-        life_of = {step: self._life(step) for step in range(run.steps + 1)}
-        step_of = deciding_steps(run)
+        end, plays_backwards = len(steps), steps[0] > steps[-1]
+        turns = [*map(self.first_position, range(run.steps + 1)), end]
         for index, piece in enumerate(run.pieces):
-            life, key = life_of[step_of.get(index, 0)], identity(piece)
-            # Of two pieces with the same letters, keep the longer life: it contains the other.
+            first, after = turns[run.made_at.get(index, 0)], turns[run.removed_at.get(index, -1)]
+            life = (end - after, end - first) if plays_backwards else (first, after)
+            key = identity(piece)
+            # Of two pieces with the same letters, keep the longer life.
             if key not in self.lives or _length(life) > _length(self.lives[key][0]):
                 self.lives[key] = life, index
 
     def first_position(self, step: int) -> int:
         """The first position at which a run that plays forward has reached this step."""
         return bisect_left(self._forward, step)
-
-    def _life(self, step: int) -> Life:
-        """The life of a piece that this step made or removed. Step 0 means it is always there."""
-        end, turn = len(self.steps), self.first_position(step)
-        if not step:
-            return 0, end
-        if self.run.algorithm.grows:
-            return turn, end
-        return (0, turn) if self.steps[0] <= self.steps[-1] else (end - turn, end)
 
     def without(self, other: "_Side") -> list[tuple[int, int, int]]:
         """(first position, first position after, index) for each token that the other lacks."""
@@ -149,7 +142,7 @@ def _parting(
         first = None
     elif first is None:
         text = say("The runs have the same tokens at every vocabulary size.")
-    elif sides[0].run.algorithm.grows != sides[1].run.algorithm.grows and any(merges):
+    elif any(merges) and any(side.run.algorithm.prunes_seeds for side in sides):
         text = say("The runs differ from the start: one grows its vocabulary, and one shrinks it.")
         first = None
     elif first == 0:

@@ -1,16 +1,25 @@
 """Unigram: which pieces the player is sent, and the sentence that tells what happened to each."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
 from typing import Any
 
 from tokenviz.api.run import Run
-from tokenviz.core.prose import say
-from tokenviz.training.events import Findings, UnigramEvent
-from tokenviz.views.replay.pruning import loss_row
-from tokenviz.views.replay.sentences import describe_kept, describe_removal
+from tokenviz.core.prose import Sentence, TrainingStep, say
+from tokenviz.core.tokens import Piece
+from tokenviz.training.events import Finding, Findings, RemovalReason, UnigramEvent
+from tokenviz.views.replay.labels import decimal, probability
+from tokenviz.views.replay.steps.pruning import loss_row, replacement
 from tokenviz.views.replay.wire import Phrasebook
 
+_WHY_REMOVED = {
+    RemovalReason.RARE: "Its expected count in the corpus fell below 0.5, so [[EM]] removed it.",
+    RemovalReason.UNUSED: "No word's best split uses it.",
+    RemovalReason.BEATEN: "Its own text is more probable when split into smaller pieces.",
+    RemovalReason.LOW_LOSS: "The corpus needs it less than the pieces that stay.",
+    RemovalReason.LOW_SCORE: "It is among the least probable pieces.",
+}
 # So that stepping through a large round piece by piece shows both of its ends.
 _SHOWN_AT_EACH_END = 10
 
@@ -59,6 +68,29 @@ def kept(run: Run, book: Phrasebook) -> list[tuple[list[Any], int]]:
         for index, piece in enumerate(run.pieces)
         if index not in run.removed_at
     ]
+
+
+def describe_removal(run: Run, step: int, number: int, total: int, finding: Finding) -> Sentence:
+    """One of the pieces that a step removed."""
+    assert finding.reason is not None
+    return say(
+        f"{{}} Piece {{}} of {{}}, {{}}, is removed. {_WHY_REMOVED[finding.reason]} Without it, "
+        "the [[loss]] rises by an estimated {} [[nats|nat]], and its text is split as {}.",
+        *(TrainingStep(step), number, total, run.pieces[finding.piece]),
+        *(decimal(finding.loss), replacement(run, finding)),
+    )
+
+
+def describe_kept(piece: Piece, score: float | None) -> Sentence:
+    """A Unigram piece that no step removed. A reserved piece, such as a byte, has no score."""
+    if score is None:
+        return say("{} is never removed. It is a reserved entry, which is not trained.", piece)
+    if len(piece.data.decode(errors="replace")) == 1:
+        reason = "Single characters always stay, so that every word can be spelled."
+    else:
+        reason = "It is still in the vocabulary when training ends."
+    chance = probability(math.exp(score))
+    return say(f"{{}} is never removed. {reason} Its final probability is {{}}.", piece, chance)
 
 
 def _rounds(run: Run) -> Iterator[tuple[int, Findings]]:

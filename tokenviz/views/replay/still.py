@@ -5,6 +5,7 @@ Whatever has the class `tvp-unstyled` is hidden by our styles, and shows only wi
 """
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -15,7 +16,10 @@ from tokenviz.views.glossary import term
 from tokenviz.views.palette import preferred_slot
 from tokenviz.views.replay.data import Json
 from tokenviz.views.replay.labels import colour, label
-from tokenviz.views.replay.wire import fill
+from tokenviz.views.replay.steps import step_record
+from tokenviz.views.replay.steps.candidates import CandidateBar
+from tokenviz.views.replay.steps.record import StepRecord
+from tokenviz.views.replay.wire import fill, written
 from tokenviz.views.tokens import reading_html
 
 _MOST_TOKENS = 500
@@ -26,23 +30,24 @@ _NOTE = (
 )
 
 
-def still(run: Run, content: Json, sample: str, step: int) -> str:
-    frame = content["frames"][step]
-    board = content["boards"][frame["board"]]
-    candidates = _bars(run, board, frame)
-    if frame["note"]:
-        candidates += f'<p class="tv-note">{_said(run, content, frame["note"])}</p>'
-    panels = _sample(run, sample, step) + _panel(_html(run, board["title"], ()), candidates)
-    return f'{_sentence(run, content, step)}<div class="tvp-still">{panels}</div>{_NOTE}'
+def still(record: StepRecord[Any], sample: str) -> str:
+    run, candidates = record.run, record.candidates()
+    rows = "".join(map(_bar, candidates.bars(partial(_html, run))))
+    body = f'<table><tbody class="tvp-rows">{rows}</tbody></table>' if rows else ""
+    if candidates.note:
+        body += f'<p class="tv-note">{written(candidates.note, _token, escape, term)}</p>'
+    panels = _sample(run, sample, record.step) + _panel(_html(run, candidates.board.title), body)
+    return f'{_sentence(record)}<div class="tvp-still">{panels}</div>{_NOTE}'
 
 
 def pair_still(runs: tuple[Run, Run], content: Json, sample: str, position: int) -> str:
     parting, lanes = "", ""
     for run, lane in zip(runs, content["lanes"], strict=True):
         replay, step = lane["replay"], lane["steps"][position]
-        parting += _said(run, replay, lane["parting"])
+        template, *values = lane["parting"]
+        parting += _html(run, replay["templates"][template], values)
         heading = f"{escape(replay['name'])}: {run.vocab_sizes[step]:,} entries"
-        lanes += _panel(heading, _sentence(run, replay, step) + _sample(run, sample, step))
+        lanes += _panel(heading, _sentence(step_record(run, step)) + _sample(run, sample, step))
     return f'<p class="tv-sentence">{parting}</p><div class="tvp-still">{lanes}</div>{_NOTE}'
 
 
@@ -51,16 +56,12 @@ def _token(piece: Piece) -> str:
     return f'<code class="{classes}">{escape(label(piece))}</code>'
 
 
-def _html(run: Run, template: str, values: Sequence[Any]) -> str:
+def _html(run: Run, template: str, values: Sequence[Any] = ()) -> str:
     return fill(template, values, lambda index: _token(run.pieces[index]), escape, term)
 
 
-def _said(run: Run, content: Json, packed: Sequence[Any]) -> str:
-    return _html(run, content["templates"][packed[0]], packed[1:])
-
-
-def _sentence(run: Run, content: Json, step: int) -> str:
-    return f'<p class="tv-sentence">{_said(run, content, content["frames"][step]["say"])}</p>'
+def _sentence(record: StepRecord[Any]) -> str:
+    return f'<p class="tv-sentence">{written(record.sentence(), _token, escape, term)}</p>'
 
 
 def _panel(heading: str, body: str) -> str:
@@ -76,19 +77,11 @@ def _sample(run: Run, sample: str, step: int) -> str:
     return _panel(heading, f'{drawn}<p class="tvp-unstyled">{split}</p>')
 
 
-def _bars(run: Run, board: Json, frame: Json) -> str:
-    longest = max((abs(row[0]) for row in frame["rows"]), default=0) or 1
-    rows = ""
-    for i, row in enumerate(frame["rows"]):
-        mark, share = frame["marks"][i : i + 1], abs(row[0]) / longest
-        blocks = "█" * round(_BAR_BLOCKS * share)
-        cells = {
-            "what": _html(run, board["what"], row),
-            "bar": f'<i style="width:{share:.0%}"></i><span class="tvp-unstyled">{blocks}</span>',
-            "figure": _html(run, board["figure"], row),
-            "detail": _html(run, board["detail"], row),
-            "tag": board["tags"].get(mark, ""),
-        }
-        drawn = "".join(f'<td class="tvp-{name}">{html}</td>' for name, html in cells.items())
-        rows += f'<tr class="tvp-row" data-mark="{mark}">{drawn}</tr>'
-    return f'<table><tbody class="tvp-rows">{rows}</tbody></table>' if rows else ""
+def _bar(bar: CandidateBar) -> str:
+    blocks = "█" * round(_BAR_BLOCKS * bar.share)
+    drawn = f'<i style="width:{bar.share:.0%}"></i><span class="tvp-unstyled">{blocks}</span>'
+    cells = {"what": bar.what, "bar": drawn, "figure": bar.figure, "detail": bar.detail}
+    row = "".join(f'<td class="tvp-{name}">{html}</td>' for name, html in cells.items())
+    return (
+        f'<tr class="tvp-row" data-mark="{bar.mark}">{row}<td class="tvp-tag">{bar.tag}</td></tr>'
+    )

@@ -18,8 +18,8 @@ from tokenviz.files.text import check_text
 from tokenviz.models.base import DROPPED, Cut
 from tokenviz.training.follow import text_history, training_history, word_histories
 from tokenviz.views.palette import colour_slots
-from tokenviz.views.replay.frames import series
 from tokenviz.views.replay.labels import alternating, colour
+from tokenviz.views.replay.series import series
 from tokenviz.views.tokens import hex_text, stretches
 
 _USUAL_SAMPLE = 260  # characters
@@ -183,7 +183,7 @@ def blackboard(run: Run) -> dict[str, Any] | None:
         return None
     chips, encoded = [], []
     for line, (word, history) in enumerate(word_histories(run, run.words).items()):
-        trained = history if run.algorithm.encodes_as_trained else training_history(run, word)
+        trained = training_history(run, word)
         chips += _word_chips(run, line, trained)
         encoded += _word_chips(run, line, _where_different(history, trained))
     return {"counts": list(run.words.values()), "chips": chips, "encoded": encoded}

@@ -16,25 +16,24 @@ class Timeline(NamedTuple):
 
 def timeline(a: Run, b: Run) -> Timeline:
     """Runs that both merge are lined up by merge number, and any others by vocabulary size."""
-    if a.algorithm.grows and b.algorithm.grows:
+    if a.algorithm.merges_pairs and b.algorithm.merges_pairs:
         moments = _moments(a), _moments(b)
         shared = sorted({*moments[0], *moments[1]})
         first, second = ([bisect_right(own, moment) - 1 for moment in shared] for own in moments)
         return Timeline("merges", [merges for merges, _ in shared], (first, second), 0)
-    both_shrink = not a.algorithm.grows and not b.algorithm.grows
+    both_shrink = a.algorithm.prunes_seeds and b.algorithm.prunes_seeds
     sizes = sorted({*a.vocab_sizes, *b.vocab_sizes}, reverse=both_shrink)
     smallest_shared = max(min(a.vocab_sizes), min(b.vocab_sizes))
     steps = _steps_by_size(a, sizes), _steps_by_size(b, sizes)
     return Timeline("entries", sizes, steps, 0 if both_shrink else sizes.index(smallest_shared))
 
 
-def _moments(run: Run) -> list[tuple[int, bool]]:
-    """For each step: the merges so far, and whether it is SuperBPE's transition after them."""
-    moments, merges = [(0, False)], 0
+def _moments(run: Run) -> list[tuple[int, int]]:
+    """For each step: the merges so far, and the steps of other kinds since the last of them."""
+    moments = [(0, 0)]
     for event in run.events:
-        if isinstance(event, Merge):
-            merges += 1
-        moments.append((merges, not isinstance(event, Merge)))
+        merges, others = moments[-1]
+        moments.append((merges + 1, 0) if isinstance(event, Merge) else (merges, others + 1))
     return moments
 
 

@@ -85,15 +85,18 @@ def fill(
     return FIELD.sub(write, template)
 
 
-def plain_text(
-    sentence: Sentence, label: Callable[[Piece], str], text: Callable[[str], str]
+def written(
+    sentence: Sentence,
+    token: Callable[[Piece], str],
+    text: Callable[[str], str],
+    term: Callable[[str, str], str] = lambda _, shown: shown,
 ) -> str:
-    """The sentence as the player shows it, with a label in place of each token's box."""
+    """The sentence as the player shows it, with a function for each kind of value."""
     quotes = (part for part in _flattened(sentence).slots if isinstance(part, Quote | Piece))
     pieces = [p for part in quotes for p in (part.pieces if isinstance(part, Quote) else [part])]
     book = Phrasebook(pieces)
     number, *values = book.pack(sentence)
-    return fill(book.templates[number], values, lambda index: label(pieces[index]), text)
+    return fill(book.templates[number], values, lambda index: token(pieces[index]), text, term)
 
 
 def _typed_template(sentence: Sentence) -> str:

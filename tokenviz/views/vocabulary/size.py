@@ -104,7 +104,7 @@ def cautions_html(curve: SizeCurve, unit: Unit | None = None) -> str:
         cautions.append("This tokenizer drops line breaks, which saves tokens.")
     if curve.final.characters < _ROUGH:
         cautions.append("The text is short, so the curve is only a rough estimate.")
-    if not algorithm_named(curve.algorithm).grows:
+    if algorithm_named(curve.algorithm).prunes_seeds:
         cautions.append(
             "Unigram starts with a large vocabulary and shrinks it, so read this chart from right "
             "to left. A vocabulary part way through a run isn't the same as one trained to that "

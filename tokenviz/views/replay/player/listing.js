@@ -26,9 +26,9 @@ function coloured(line) {
 /**
  * The textbook trainer's code, with the lines for the current step marked.
  * @param {Writer} writer
+ * @param {Listing} listing
  */
-export function listingPanel(writer) {
-  const { listing } = writer.replay;
+export function listingPanel(writer, listing) {
   const { element, aside, body, note } = panel("listing", "The textbook trainer");
   aside.append(`this step's lines in ${listing.file}`);
   const rows = listing.lines.map((line, i) => {
@@ -44,7 +44,7 @@ export function listingPanel(writer) {
 
   /** @param {Frame | null} frame null while the prediction game hides the step */
   function show(frame) {
-    const marks = frame ? listing.marks[frame.kind] : NO_MARKS;
+    const marks = (frame && listing.marks[frame.kind]) ?? NO_MARKS;
     rows.forEach(({ row, value }, i) => {
       row.classList.toggle("tvp-marked", marks.lines.includes(i + 1));
       const template = marks.values[i + 1];

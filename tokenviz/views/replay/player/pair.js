@@ -17,7 +17,7 @@ function laneView({ replay, steps, only, onlyCount }, number, pair, remote) {
   const writer = new Writer(replay);
   /** @param {number} index */
   function jump(index) {
-    const step = writer.piece(index)[3];
+    const step = writer.lastChange(index);
     const distances = steps.map((at) => (at < step ? Infinity : at - step));
     if (step) remote.seek(distances.indexOf(distances.reduce((a, b) => Math.min(a, b))));
   }

@@ -37,7 +37,7 @@ export function singleStage(replay, remote) {
   const curve = curvePanel(writer, remote);
   const blackboard = replay.blackboard && blackboardPanel(writer, replay.blackboard);
   const languages = replay.languages && languagesPanel(writer, replay.languages);
-  const listing = listingPanel(writer);
+  const listing = replay.listing && listingPanel(writer, replay.listing);
   const parts = [blackboard, languages, sample, candidates, vocabulary, curve, listing];
   const panels = el("div", "tvp-panels", ...parts.flatMap((part) => part?.element ?? []));
   panels.dataset.side = languages ? "languages" : blackboard ? "blackboard" : "none";
@@ -59,7 +59,7 @@ export function singleStage(replay, remote) {
     code.ariaChecked = `${on}`;
     panels.classList.toggle("tvp-with-code", on);
     draw();
-    listing.scrollToMarks();
+    listing?.scrollToMarks();
   });
   code.title = "Show a short Python trainer, with the lines for this step marked";
 
@@ -107,7 +107,7 @@ export function singleStage(replay, remote) {
 
   /** Go to the step that made or removed a piece, and show its own sentence. @param {number} index */
   function goToPiece(index) {
-    const target = writer.piece(index)[3] || (replay.grows ? 0 : last);
+    const target = kept.has(index) ? last : writer.lastChange(index);
     if (predicting) answer = { step: target, pick: null };
     remote.seek(target);
     if (!kept.has(index) && !rounds[target]) return; // the step's sentence is about this piece
@@ -118,7 +118,7 @@ export function singleStage(replay, remote) {
   /** @param {number | null} index */
   function openPiece(index) {
     if (index === null) openRound(null);
-    else if (!replay.grows && writer.pieces.has(index)) goToPiece(index);
+    else if (kept.has(index) || writer.pieces.get(index)?.[4]) goToPiece(index);
   }
 
   /** While a question is open, this would give its answer away. @param {number} index */
@@ -167,7 +167,7 @@ export function singleStage(replay, remote) {
     find.input.disabled = Boolean(asked);
     // Within a round, the text is shown as it was before, so that the piece can still be seen.
     const state = position >= 0 ? step - 1 : step;
-    if (code.ariaChecked === "true") listing.show(asked ? null : frame);
+    if (code.ariaChecked === "true") listing?.show(asked ? null : frame);
     curve.show(step);
     languages?.show(step);
     blackboard?.show(state, piece ?? undefined);
@@ -177,7 +177,7 @@ export function singleStage(replay, remote) {
 
   return {
     element,
-    tools: [find.element, predict, code],
+    tools: [find.element, predict, ...(listing ? [code] : [])],
     last,
     landmarks: replay.landmarks,
     position: (at) => `step ${grouped(at)} of ${grouped(last)}`,

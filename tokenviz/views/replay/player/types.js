@@ -8,8 +8,8 @@
  */
 
 /**
- * `label` alternates the user's text with our marks. `step` made or removed it; 0 if none did.
- * @typedef {[index: number, label: string[], colour: string, step: number]} Piece
+ * `label` alternates the user's text with our marks. `made` and `removed` are steps, or 0 for none.
+ * @typedef {[index: number, label: string[], colour: string, made: number, removed: number]} Piece
  */
 
 /**
@@ -83,7 +83,8 @@
  * @property {string[]} templates
  * @property {Record<string, string>} terms
  * @property {Piece[]} pieces
- * @property {boolean} grows whether steps add to the vocabulary, or take from it
+ * @property {"newest" | "likeliest"} shelf which pieces the vocabulary panel shows
+ * @property {string} unchanged what to say of a piece that no step made or removed
  * @property {string} findNote
  * @property {Board[]} boards
  * @property {Frame[]} frames
@@ -93,9 +94,9 @@
  * @property {[step: number, byIndex: Record<number, string>][]} probabilities for a tiny corpus
  * @property {Record<number, Round>} rounds by step
  * @property {Board} roundBoard
- * @property {Listing} listing
+ * @property {Listing | null} listing
  * @property {[Phrase, index: number][]} kept Unigram: the pieces that no step removed
- * @property {Record<number, Series>} ids Unigram: the ids of the sample's pieces
+ * @property {Record<number, Series>} ids of the sample's pieces, unless an id is an index
  * @property {Sample} sample
  * @property {{title: string, values: number[]}} curve
  * @property {Landmark[]} landmarks

@@ -17,7 +17,7 @@ export function shelf(writer, jump) {
   const entry = cached((/** @type {number} */ index) => {
     const node = writer.chip(index);
     node.addEventListener("click", () => jump(index));
-    node.classList.toggle("tvp-given", writer.replay.grows && !writer.piece(index)[3]);
+    node.classList.toggle("tvp-given", writer.replay.shelf === "newest" && !writer.piece(index)[3]);
     node.addEventListener("pointerenter", () => {
       node.title = element.closest(".tvp-asking") ? "" : writer.history(index);
     });
@@ -49,13 +49,16 @@ export function shelf(writer, jump) {
  * @param {(index: number) => void} jump
  */
 export function vocabularyPanel(writer, jump) {
-  const { likeliest, probabilities, sizes, grows, inherited } = writer.replay;
+  const { likeliest, probabilities, sizes, pieces, inherited } = writer.replay;
+  const isByAge = writer.replay.shelf === "newest";
+  const removals = pieces.flatMap((piece) => piece[4] || []);
   const { element, aside, body } = panel("vocabulary", "Vocabulary");
   const entries = shelf(writer, jump);
   body.append(entries.element);
 
-  /** A long alphabet leaves the shelf to the tokens that were learned. @param {number} size */
-  function newest(size) {
+  /** A long alphabet leaves the shelf to the tokens that were learned. @param {number} step */
+  function newest(step) {
+    const size = sizes[step] + removals.filter((at) => at <= step).length;
     if (size === sizes[0]) {
       const length = Math.min(size, SHELF);
       return Array.from({ length }, (_, i) => (inherited ? size - length + i : i));
@@ -66,26 +69,21 @@ export function vocabularyPanel(writer, jump) {
     return Array.from({ length: size - first }, (_, i) => first + i);
   }
 
-  /** @param {number} step */
-  function remaining(step) {
-    const [, indices] = likeliest.findLast(([from]) => from <= step) ?? [0, []];
-    return indices.filter((index) => (writer.piece(index)[3] || Infinity) > step);
-  }
-
   /** @param {number} step @param {number} [sought] */
   function show(step, sought) {
     const size = sizes[step];
-    const indices = grows ? newest(size) : remaining(step);
+    const listed = likeliest.findLast(([from]) => from <= step)?.[1] ?? newest(step);
+    const indices = listed.filter((index) => (writer.piece(index)[4] || Infinity) > step);
     /** @param {number} at */
-    const ringed = (at) => (grows ? step > 0 && writer.piece(at)[3] === step : at === sought);
+    const ringed = (at) => (isByAge ? step > 0 && writer.piece(at)[3] === step : at === sought);
     const captions = probabilities.findLast(([from]) => from <= step)?.[1];
     entries.show(indices, ringed, captions);
-    const shown = grows
+    const shown = isByAge
       ? `${step || inherited ? "newest" : "first"} ${indices.length}`
       : `${indices.length} most probable`;
     const part = indices.length < size ? `; showing the ${shown}` : "";
     aside.textContent = `${grouped(size)} entries${part}`;
-    body.scrollTop = grows && step ? body.scrollHeight : 0;
+    body.scrollTop = isByAge && step ? body.scrollHeight : 0;
   }
 
   return { element, show };

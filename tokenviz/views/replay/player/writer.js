@@ -34,9 +34,15 @@ export class Writer {
 
   /** @param {number} index */
   history(index) {
-    const step = this.piece(index)[3];
-    if (step) return `${this.replay.grows ? "made" : "removed"} at step ${grouped(step)}`;
-    return this.replay.grows ? "in the starting vocabulary" : "never removed";
+    const [, , , made, removed] = this.piece(index);
+    const steps = Object.entries({ made, removed }).filter(([, step]) => step);
+    const told = steps.map(([verb, step]) => `${verb} at step ${grouped(step)}`);
+    return told.join(", ") || this.replay.unchanged;
+  }
+
+  /** The last step that made or removed a piece, or 0. @param {number} index */
+  lastChange(index) {
+    return this.piece(index)[4] || this.piece(index)[3];
   }
 
   /** @param {number} index @param {string} [colour] */

@@ -1,16 +1,27 @@
 """BPE and WordPiece: the pairs that each merge was chosen from."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from tokenviz.api.run import Run
 from tokenviz.core.prose import Sentence, say
-from tokenviz.training.events import Merge
-from tokenviz.views.replay.frames import CHOSEN, TIED, Board, Candidates, Row, rows_that_fit
+from tokenviz.training.events import Candidate, Merge
 from tokenviz.views.replay.labels import decimal
-from tokenviz.views.replay.sentences import TIE_RULES, score_name, score_text
+from tokenviz.views.replay.steps.candidates import (
+    CHOSEN,
+    TIED,
+    Board,
+    CandidateRow,
+    Candidates,
+    rows_that_fit,
+)
 from tokenviz.views.replay.texts import is_tiny
 
+TIE_RULES = {
+    "lowest_id": "the pair with the lowest ids",
+    "first_seen": "the pair seen first",
+    "greatest_pair": "the pair that sorts last",
+}
 _PAIR = "{1:token} + {2:token}"
 _TAGS = {CHOSEN: "merged", TIED: "tied"}
 _BOARDS = {
@@ -33,33 +44,56 @@ _BOARDS = {
 _ROW_BUDGETS = {"frequency": 100_000, "likelihood": 32_000, "ratio": 32_000}
 
 
-def merge_candidates(run: Run) -> Iterator[Candidates]:
-    """The candidates of each step, from step 0."""
+def score_name(run: Run) -> str:
+    """What a merge is chosen by."""
+    return run.options.score if run.algorithm.uses("score") else "frequency"
+
+
+def score_text(score: str, candidate: Candidate) -> int | str:
+    if score == "frequency" or candidate.score is None:
+        return candidate.count
+    return f"{candidate.score:.3g}" if score == "ratio" else decimal(candidate.score)
+
+
+def merge_candidates(run: Run, step: int, merge: Merge) -> Candidates:
     score = score_name(run)
-    board, most = _BOARDS[score], rows_that_fit(run.steps, _ROW_BUDGETS[score])
-    most = min(most, 7) if score == "likelihood" else most  # its formula needs one row's room
-    if run.options.parity:
+    rows = _rows(run, merge, score)
+    marks = CHOSEN + TIED * min(merge.tied, len(rows) - 1)
+    note = None
+    if (unlisted := merge.tied + 1 - len(rows)) > 0:
+        rule = TIE_RULES[run.options.tie_break]
+        note = say(f"The [[tie]] includes {{}} more, not listed here; {rule} wins.", unlisted)
+    elif score == "likelihood":
+        note = _likelihood_sum(merge, run.corpus_tokens[step - 1])
+    return Candidates(_board(score, run.options.parity, asks=True), rows, marks, note)
+
+
+def coming_candidates(run: Run, step: int) -> Candidates:
+    """For a step that merges nothing: the pairs that the next step will choose from."""
+    score = score_name(run)
+    board = _board(score, run.options.parity, asks=False)
+    if step < run.steps and is_tiny(run):  # students can work out the answer
+        note = say("Count the pairs of adjacent tokens. Which one wins?")
+        return Candidates(board, [], note=note)
+    if step < run.steps and isinstance(coming := run.events[step], Merge):
+        note = say("The next step merges the first pair in this list.")
+        return Candidates(board, _rows(run, coming, score), note=note)
+    return Candidates(board, [], note=say("This step merges no pair."))
+
+
+@cache  # the player is sent each distinct board once
+def _board(score: str, parity: bool, asks: bool) -> Board:
+    board = _BOARDS[score]
+    if parity:
         title = "[[Candidates|candidate]]: the worst-off language's pairs"
         question = "Which pair is the most frequent in the worst-off language, and is merged next?"
         board = replace(board, title=title, question=question)
-    waiting = replace(board, question="")
-    for step, event in enumerate((None, *run.events)):
-        if isinstance(event, Merge):
-            rows = _rows(event, score, most)
-            marks = CHOSEN + TIED * min(event.tied, len(rows) - 1)
-            yield Candidates(board, rows, marks, _note(run, step, event, len(rows)))
-        elif step < run.steps and is_tiny(run):  # students can work out the answer
-            yield Candidates(
-                waiting, [], note=say("Count the pairs of adjacent tokens. Which one wins?")
-            )
-        elif step < run.steps and isinstance(coming := run.events[step], Merge):
-            note = say("The next step merges the first pair in this list.")
-            yield Candidates(waiting, _rows(coming, score, most), note=note)
-        else:
-            yield Candidates(waiting, [], note=say("This step merges no pair."))
+    return board if asks else replace(board, question="")
 
 
-def _rows(merge: Merge, score: str, most: int) -> list[Row]:
+def _rows(run: Run, merge: Merge, score: str) -> list[CandidateRow]:
+    most = rows_that_fit(run.steps, _ROW_BUDGETS[score])
+    most = min(most, 7) if score == "likelihood" else most  # its formula needs one row's room
     pairs = (merge.winner, *merge.runners_up[: most - 1])
     if score == "frequency":
         return [(pair.count, pair.left, pair.right) for pair in pairs]
@@ -69,15 +103,6 @@ def _rows(merge: Merge, score: str, most: int) -> list[Row]:
         + ((p.left_count, p.right_count) if score == "ratio" else ())
         for p in pairs
     ]
-
-
-def _note(run: Run, step: int, merge: Merge, listed: int) -> Sentence | None:
-    if (unlisted := merge.tied + 1 - listed) > 0:
-        rule = TIE_RULES[run.options.tie_break]
-        return say(f"The [[tie]] includes {{}} more, not listed here; {rule} wins.", unlisted)
-    if score_name(run) == "likelihood":
-        return _likelihood_sum(merge, run.corpus_tokens[step - 1])
-    return None
 
 
 def _likelihood_sum(merge: Merge, length: int) -> Sentence:
