@@ -1,7 +1,6 @@
 """Awkward texts, and what it means for two tokenizers to agree on one."""
 
 import json
-import math
 import random
 from pathlib import Path
 
@@ -28,21 +27,12 @@ def awkward_texts(count, markers=MARKERS):
     return TEXTS + ["".join(choose(_SNIPPETS + markers, k=1 + i % 14)) for i in range(count)]
 
 
-def is_tie(tokenizer, ours, theirs):
-    """Whether two Unigram splits spell the same text with the same score, but for rounding."""
-    model = tokenizer.model
-    if model.name != "Unigram" or tokenizer.decode_bytes(ours) != tokenizer.decode_bytes(theirs):
-        return False
-    scores = [sum(model.scores[i] for i in ids if i < len(model.scores)) for ids in (ours, theirs)]
-    return math.isclose(*scores, rel_tol=1e-12)
-
-
 def assert_same_ids(tokenizer, reference, texts):
     """`reference` is a tokenizer of the `tokenizers` library."""
     for text in texts:
         ours = tokenizer.encode(text, add_special_tokens=True).ids
         theirs = reference.encode(text).ids
-        assert ours == theirs or is_tie(tokenizer, ours, theirs), ascii(text)
+        assert ours == theirs, ascii(text)
 
 
 def assert_paths_agree(tokenizer, texts):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from base64 import b64encode
 
 import pytest
@@ -19,7 +20,6 @@ from tests.formats.comparing import (
     assert_same_ids,
     awkward_texts,
     from_document,
-    is_tie,
 )
 from tokenviz.api.read import parse_tokenizer
 from tokenviz.core.errors import FormatError, InputError
@@ -222,6 +222,15 @@ def test_format_two():
     pattern = {"Regex": {"pattern": GPT4, "syntax": "fancy_regex"}}
     document["pre_tokenizer"] = {"type": "Split", "pattern": pattern}
     assert_same_ids(from_document(document), theirs, awkward_texts(50))
+
+
+def is_tie(tokenizer, ours, theirs):
+    """Whether two Unigram splits spell the same text with the same score, but for rounding."""
+    model = tokenizer.model
+    if model.name != "Unigram" or tokenizer.decode_bytes(ours) != tokenizer.decode_bytes(theirs):
+        return False
+    scores = [sum(model.scores[i] for i in ids if i < len(model.scores)) for ids in (ours, theirs)]
+    return math.isclose(*scores, rel_tol=1e-12)
 
 
 def train_sentencepiece(**options):

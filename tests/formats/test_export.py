@@ -180,3 +180,9 @@ def test_a_files_patterns_mean_the_same_to_us(pattern):
     ours = Split(dialect.from_file(pattern))
     for text in filter(None, awkward_texts(300)):
         assert ours.split(text) == words(theirs, text), ascii(text)
+
+
+def test_tokenizers_reads_the_very_scores_that_we_trained():
+    ours = train("unigram")
+    theirs = json.loads(tokenizers.Tokenizer.from_buffer(to_json(ours)).to_str())
+    assert tuple(score for _, score in theirs["model"]["vocab"]) == ours.model.scores

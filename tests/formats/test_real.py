@@ -157,3 +157,21 @@ def test_a_published_tiktoken_file_needs_no_pattern():
     pieces = real("gpt2").pieces[:-1]
     data = b"".join(b"%s %d\r\n" % (b64encode(p.data), rank) for rank, p in enumerate(pieces))
     assert_same_ids(parse_tokenizer({"download": data}), reference("gpt2"), awkward_texts(200))
+
+
+@pytest.mark.parametrize("name", ["t5", "xlm-r"])
+def test_unigram_ties_are_broken_as_in_tokenizers(name, novels):
+    runs = [f"{start}{c * n}" for c in "-.*_l0" for start in ("", "a") for n in range(2, 40)]
+    assert_same_ids(real(name), reference(name), runs + novels[:400_000].splitlines())
+    for text in runs[:76]:
+        words = real(name).explain(text)
+        explained = [s.id for word in words.words for s in words.evidence(word).result]
+        assert explained == reference(name).encode(text, add_special_tokens=False).ids, text
+
+
+def test_unigram_ties_are_broken_as_in_sentencepiece(novels):
+    path = real_file("t5", "spiece.model")
+    ours = parse_tokenizer({"spiece.model": path.read_bytes()})
+    theirs = sentencepiece.SentencePieceProcessor(model_file=str(path))
+    for text in [*("-" * n for n in range(2, 40)), *novels[:50_000].splitlines()]:
+        assert ours.encode(text).ids == theirs.encode(text), text

@@ -57,6 +57,16 @@ ROWS = {
         {"add_bos_token": False, "add_eos_token": True, "add_prefix_space": False},
         ("Hello world", True, [16230, 1526, 2]),
     ),
+    "Mistral, not legacy": (
+        ("mistral", ["tokenizer.model"], "Llama"),
+        {"add_bos_token": True, "legacy": False},
+        (" Hello</s>Hello</s> Hello", False, [22557, 2, 16230, 2, 22557]),
+    ),
+    "T5, whose class ignores legacy": (
+        ("t5", ["spiece.model"], "T5"),
+        {"legacy": False},
+        ("</s>Hello", False, [1, 8774]),
+    ),
     "T5": (("t5", ["spiece.model"], "T5"), {}, ("<extra_id_0>", False, [32099])),
     "a space in front": (
         ("roberta", ["tokenizer.json"], "Roberta"),
@@ -93,6 +103,15 @@ def test_ids_equal_transformers(row, tmp_path):
         assert ours.encode(one, add_special_tokens=True).ids == theirs.encode(one), one
     assert ours.named_tokens.get("eos_token") == theirs.eos_token
     assert not ours.notes
+
+
+@pytest.mark.slow
+def test_legacy_false_beside_a_tokenizer_json(tmp_path):
+    FAMILIES["Llama 2"]().save(str(tmp_path / "tokenizer.json"))
+    folder = folder_of(tmp_path, "", [], "Llama", legacy=False)
+    ours, theirs = tv.load(folder), auto_tokenizer(folder)
+    for text in (" the</s>the</s> the", "<s>the", "the the"):
+        assert ours.encode(text).ids == theirs.encode(text, add_special_tokens=False), text
 
 
 def test_xlm_r_is_renumbered_as_in_its_tokenizer_json(tmp_path):

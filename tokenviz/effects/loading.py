@@ -148,6 +148,8 @@ def _as_tokenizer(source: Any) -> Tokenizer:
     if isinstance(source, Tokenizer):
         return source
     if hasattr(source, "backend_tokenizer"):
-        parsed = parse_tokenizer({"tokenizer.json": source.backend_tokenizer.to_str().encode()})
+        document = json.loads(source.backend_tokenizer.to_str())
+        document["model"]["tokenviz"] = {}  # so that Unigram scores are not rounded a second time
+        parsed = parse_tokenizer({"tokenizer.json": json.dumps(document).encode()})
         return replace(parsed, name=source.name_or_path)
     return pretrained.load(source)

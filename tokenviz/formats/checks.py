@@ -60,6 +60,12 @@ def check_id(token_id: int, size: int) -> None:
         raise FormatError(f"The id {token_id!s:.30} is too high for {size:,} entries.")
 
 
+def check_scores(scores: Iterable[float]) -> None:
+    """Unigram adds up its scores, and the sum must not overflow."""
+    if not all(abs(score) < 1e30 for score in scores):
+        raise FormatError("The tokenizer's scores aren't all numbers of a possible size.")
+
+
 def in_id_order(ids: Iterable[int], pieces: Iterable[Piece]) -> list[Piece]:
     """Pieces as a list by id. An id that no piece has is marked as unused."""
     ids, pieces = list(ids), list(pieces)

@@ -6,7 +6,8 @@ from typing import Any
 
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
-from tokenviz.formats.checks import Json, part, unsupported, value
+from tokenviz.files.extras import optional
+from tokenviz.formats.checks import Json, check_scores, part, unsupported, value
 from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import classes
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
@@ -18,6 +19,7 @@ from tokenviz.text.character_map import CharacterMap, SentencePieceRules
 from tokenviz.text.decoding import Decoder
 from tokenviz.text.normalizers import Lowercase, Normalizer, Prepend, Replace
 from tokenviz.text.pipeline import Pipeline
+from tokenviz.text.pre_tokenizers import Metaspace
 from tokenviz.text.special import AddedToken
 
 # In the order of their numbers in SentencePiece's schema.
@@ -45,7 +47,9 @@ def read(source: ReaderInput) -> Encoder:
             proto.normalizer_spec.add_dummy_prefix = False
         lowercases = value(settings, "do_lower_case", bool, False)
         notes = _notes(source.file.name, settings)
-    encoder = from_proto(proto)
+    # transformers' other classes, such as T5's, ignore this setting.
+    is_new = settings.get("legacy") is False and family in (classes.LLAMA, None)
+    encoder = from_proto(proto, space_only_first=is_new)
     normalizers = (Lowercase(),) if lowercases else ()
     pipeline = replace(encoder.pipeline, normalizers=normalizers + encoder.pipeline.normalizers)
     return replace(encoder, pipeline=pipeline, notes=tuple(notes))
@@ -66,15 +70,11 @@ def _notes(name: str, settings: Json) -> list[str]:
             "These are the ids in sentencepiece.bpe.model. Models that use this file name, such as "
             "XLM-R, usually renumber them, so load the model's whole folder to get its ids."
         )
-    if settings.get("legacy") is False:
-        notes.append(
-            "The settings have legacy false, so transformers puts no space before text that "
-            "follows a special token. tokenviz follows SentencePiece, which adds one."
-        )
     return notes
 
 
-def from_proto(proto: Any) -> Encoder:
+def from_proto(proto: Any, *, space_only_first: bool = False) -> Encoder:
+    """With `space_only_first`, text after a special token gets no space in front."""
     trainer, spec = proto.trainer_spec, proto.normalizer_spec
     if trainer.treat_whitespace_as_suffix:
         raise unsupported("SentencePiece option", "treat_whitespace_as_suffix")
@@ -93,14 +93,7 @@ def from_proto(proto: Any) -> Encoder:
         AddedToken(pieces[i].data.decode(), i, special=False, normalized=True)
         for i in (own.values() if isinstance(model, BPE) else ())
     )
-    normalizers: tuple[Normalizer, ...] = (Replace("▁", " "),)
-    if spec.precompiled_charsmap or spec.remove_extra_whitespaces or spec.add_dummy_prefix:
-        table, squeeze = spec.precompiled_charsmap, spec.remove_extra_whitespaces
-        CharacterMap(table)  # a damaged table is refused now, not at the first text
-        if table or squeeze or added:
-            normalizers = (SentencePieceRules(table, squeeze, spec.add_dummy_prefix, tuple(own)),)
-        else:
-            normalizers = (Prepend(" "), *normalizers)
+    pipeline = _pipeline(spec, tuple(own), added, space_only_first)
     controls = model.ids_of_kind(Kind.SPECIAL)
     roles = {"bos": trainer.bos_piece, "eos": trainer.eos_piece, "pad": trainer.pad_piece}
     named = {
@@ -113,8 +106,23 @@ def from_proto(proto: Any) -> Encoder:
         for role in ("bos_token", "eos_token")
     )
     decoder = Decoder(strip_first_space=spec.add_dummy_prefix or spec.remove_extra_whitespaces)
-    pipeline = Pipeline(normalizers, (), added)
     return Encoder(model, pipeline, Template(before, after), decoder, named_tokens=named)
+
+
+def _pipeline(
+    spec: Any, symbols: tuple[str, ...], added: tuple[AddedToken, ...], space_only_first: bool
+) -> Pipeline:
+    table, squeeze = spec.precompiled_charsmap, spec.remove_extra_whitespaces
+    CharacterMap(table)  # a damaged table is refused now, not at the first text
+    if spec.add_dummy_prefix and space_only_first:
+        rules = (SentencePieceRules(table, squeeze, False, symbols),) if table or squeeze else ()
+        return Pipeline(rules, (Metaspace("first", cut=False, marker="▁"),), added)
+    normalizers: tuple[Normalizer, ...] = (Replace("▁", " "),)
+    if table or squeeze or (added and spec.add_dummy_prefix):
+        normalizers = (SentencePieceRules(table, squeeze, spec.add_dummy_prefix, symbols),)
+    elif spec.add_dummy_prefix:
+        normalizers = (Prepend(" "), *normalizers)
+    return Pipeline(normalizers, (), added)
 
 
 def empty_proto() -> Any:
@@ -124,6 +132,7 @@ def empty_proto() -> Any:
 
 
 def _parse(data: bytes) -> Any:
+    optional("sentencepiece", "Reading a SentencePiece model")
     from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
     try:
@@ -150,6 +159,7 @@ def _model(algorithm: str | None, pieces: tuple[Piece, ...], scores: list[float]
         raise FormatError("The tokenizer's scores aren't all numbers.")
     plain = {i: scores[i] for i, piece in enumerate(pieces) if piece.kind is Kind.PLAIN}
     if algorithm == "unigram":
+        check_scores(scores)
         own = {piece.data: i for i, piece in enumerate(pieces) if piece.kind is Kind.ADDED}
         bonus = {i: 0.1 * (len(data) - 1) for data, i in own.items()}
         used = tuple(plain.get(i, bonus.get(i, 0.0)) for i in range(len(pieces)))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from tokenviz.core.tokens import Kind
 from tokenviz.models.base import DROPPED, Cut, Model, byte_offsets
 
+_LONGEST_SHOWN = 100  # characters
+
 
 class Attempt(NamedTuple):
     """One look-up of the bytes start:end. `token` is None where the vocabulary lacks them."""
@@ -33,7 +35,8 @@ class WordPiece(Model):
         while at < len(word):
             known = self._continuations if at else self._plain_ids
             # Longer look-ups must fail, so they are made only when they will be shown.
-            reach = len(word) if attempts is not None else min(len(word), at + self._longest)
+            longest = self._longest if attempts is None else max(self._longest, _LONGEST_SHOWN)
+            reach = min(len(word), at + longest)
             for stop in range(reach, at, -1):
                 start, end = bounds[at], bounds[stop]
                 token = known.get(data[start:end])

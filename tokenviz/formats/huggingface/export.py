@@ -1,10 +1,11 @@
 """Writes a tokenizer.json (format 1.0) that gives the same ids in Hugging Face's `tokenizers`."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
+
+import msgspec
 
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.saving import TOKENIZER, write_atomically
@@ -12,6 +13,7 @@ from tokenviz.formats.checks import HOLE, Json
 from tokenviz.formats.huggingface import dialect, export_rules, word_end
 from tokenviz.formats.huggingface.export_rules import refusal, sequence
 from tokenviz.formats.huggingface.json_rules import MARKER
+from tokenviz.formats.huggingface.scores import for_tokenizers
 from tokenviz.formats.huggingface.tokenizer_json import ADDED_FLAGS
 from tokenviz.formats.spelling import Spelling
 from tokenviz.models.bpe import BPE
@@ -62,7 +64,8 @@ def to_json(tokenizer: Encoder) -> bytes:
         # The library refuses a key of ours at the top level, but ignores one inside the model.
         "model": {"tokenviz": _note(tokenizer)} | _model(tokenizer, spelling, texts, byte_fallback),
     }
-    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+    data = msgspec.json.Encoder(decimal_format="number").encode(document)
+    return msgspec.json.format(data, indent=2) + b"\n"
 
 
 def _note(tokenizer: Encoder) -> Json:
@@ -151,7 +154,7 @@ def _model(tokenizer: Encoder, spelling: Spelling, texts: list[str], byte_fallba
     if isinstance(model, Unigram):
         if model.single_precision:
             raise refusal("SentencePiece adds scores in single precision, and the format doesn't")
-        entries = list(zip(texts, model.scores, strict=False))
+        entries = list(zip(texts, map(for_tokenizers, model.scores), strict=False))
         options = {"unk_id": model.unknown_id, "byte_fallback": byte_fallback}
         return {"type": "Unigram", **options, "vocab": entries}
     if isinstance(model, WordLevel):

@@ -9,6 +9,10 @@ _BERT_OPTIONS = {
     "strip_accents": "strip_accents",
     "tokenize_chinese_chars": "handle_chinese_chars",
 }
+_LLAMA_NORMALIZERS = [
+    {"type": "Prepend", "prepend": MARKER},
+    {"type": "Replace", "pattern": {"String": " "}, "content": MARKER},
+]
 
 
 def with_settings(document: Json, settings: Json) -> tuple[Json, list[str]]:
@@ -31,6 +35,8 @@ def with_settings(document: Json, settings: Json) -> tuple[Json, list[str]]:
                     r | never if r["type"] == "Metaspace" else r for r in pre_tokenizers
                 ]
                 normalizers = [r for r in normalizers if r.get("prepend") != MARKER]
+        if settings.get("legacy") is False and classes.family_of(settings) is classes.LLAMA:
+            normalizers, pre_tokenizers = _with_space_only_first(normalizers, pre_tokenizers)
         lowercases = any(r["type"] == "Lowercase" or r.get("lowercase") for r in normalizers)
     notes = []
     if settings.get("do_lower_case") is True and not lowercases:
@@ -43,3 +49,16 @@ def with_settings(document: Json, settings: Json) -> tuple[Json, list[str]]:
         "pre_tokenizer": {"type": "Sequence", "pretokenizers": pre_tokenizers},
     }
     return document | changed, notes
+
+
+def _with_space_only_first(
+    normalizers: list[Json], pre_tokenizers: list[Json]
+) -> tuple[list[Json], list[Json]]:
+    """Llama's older files put a space in front of the text that follows a special token too."""
+    if normalizers == _LLAMA_NORMALIZERS and not pre_tokenizers:
+        metaspace = {"type": "Metaspace", "replacement": MARKER, "split": False}
+        return [], [metaspace | {"prepend_scheme": "first"}]
+    return normalizers, [
+        rule | {"prepend_scheme": "first"} if rule.get("prepend_scheme") == "always" else rule
+        for rule in pre_tokenizers
+    ]

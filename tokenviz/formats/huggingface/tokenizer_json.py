@@ -1,16 +1,16 @@
 """Reads Hugging Face's tokenizer.json into our own classes."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
-from tokenviz.formats.checks import Json, in_id_order, part, unsupported, value
+from tokenviz.formats.checks import Json, check_scores, in_id_order, part, unsupported, value
 from tokenviz.formats.huggingface import after_bytes, dialect, json_rules, version_two, word_end
 from tokenviz.formats.huggingface.json_rules import Rules, flatten
 from tokenviz.formats.huggingface.merges import merge_table
+from tokenviz.formats.huggingface.scores import as_tokenizers_reads
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
 from tokenviz.models.base import Model
 from tokenviz.models.bpe import BPE
@@ -205,8 +205,9 @@ class _Vocabulary:
         typed = self._lookalikes() if lookalikes else {}
         if self._algorithm == "Unigram":
             scores = tuple([score + 0.0 for _, score in spec["vocab"]])
-            if not math.isfinite(sum(scores)):
-                raise FormatError("The tokenizer's scores aren't all numbers.")
+            check_scores(scores)
+            if "tokenviz" not in spec:  # a file that we wrote holds our own scores exactly
+                scores = tuple(map(as_tokenizers_reads, scores))
             return Unigram(pieces, scores, lookalikes=typed)
         if self._algorithm == "WordPiece":
             longest = value(spec, "max_input_chars_per_word", int, 100)
