@@ -1,9 +1,13 @@
 """Arguments that several commands share."""
 
+import glob
+import os
+import platform
 import sys
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -19,8 +23,21 @@ from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.cli.output import complain
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError
-from tokenviz.files.text import decode_text, read_bytes
+from tokenviz.files.text import as_path, decode_text, read_bytes
 from tokenviz.training import run_file
+
+FileName = TypeVar("FileName", str, Path)
+
+
+def expand_wildcards(names: Iterable[FileName] | None) -> list[FileName]:
+    """Shells on Windows leave `*.txt` to the program. Only lists of files are expanded."""
+    expanded: list[FileName] = []
+    for name in names or ():
+        is_pattern = platform.system() == "Windows" and not os.path.exists(name)  # noqa: PTH110
+        matches = glob.glob(str(as_path(name)), recursive=True) if is_pattern else []  # noqa: PTH207
+        expanded += [type(name)(match) for match in sorted(matches)] or [name]
+    return expanded
+
 
 TOKENIZER_HELP = (
     "A catalogue name, a Hub name or URL, a tokenizer's file or folder, or a saved run."
@@ -34,6 +51,7 @@ Pattern = Annotated[
         f"{', '.join(NAMED_PATTERNS)} or a regular expression."
     ),
 ]
+TOKENIZERS = typer.Argument(metavar="TOKENIZER...", help=TOKENIZER_HELP, callback=expand_wildcards)
 EncodingName = Annotated[
     str | None, typer.Option(help="The files' encoding, if the guess is wrong.")
 ]

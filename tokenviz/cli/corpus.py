@@ -1,8 +1,6 @@
 """Read the corpus that a command was given."""
 
-import os
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +12,6 @@ from tokenviz.core.errors import InputError
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.documents import DocumentReader
 from tokenviz.corpora.word_counts import parse_count_files
-from tokenviz.files.readers import PLAIN_TEXT, reader_named
 
 Counts = Annotated[bool, typer.Option("--counts", help="Read the files as tables of word counts.")]
 
@@ -36,12 +33,9 @@ def read_corpus(
 
 def _documents(files: list[Path], reader: DocumentReader) -> Iterator[str]:
     """Streams the documents, and then prints the notes on how they were read."""
-    documents = chain.from_iterable(_documents_in(path, reader) for path in files)
     try:
-        if len(files) > 1 and all(map(_is_text_file, files)):
-            yield "\n".join(documents)
-        else:
-            yield from documents
+        for path in files:
+            yield from _documents_in(path, reader)
     except ChoiceError as error:
         raise InputError(f"{error} Use --field NAME, or --raw to keep the whole file.") from None
     reader.check_field_was_used()
@@ -55,8 +49,3 @@ def _documents_in(path: Path, reader: DocumentReader) -> Iterator[str]:
         return reader.read_path(path)
     data, name = file_bytes(path)
     return reader.read_bytes(name, data)
-
-
-def _is_text_file(path: Path) -> bool:
-    """Text files that are named one by one are the parts of one text, such as its chapters."""
-    return reader_named(path.name) is PLAIN_TEXT and not os.path.isdir(path)  # noqa: PTH112

@@ -9,9 +9,10 @@ import typer
 from tokenviz import pretrained
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.cli.arguments import (
-    TOKENIZER_HELP,
+    TOKENIZERS,
     EncodingName,
     Pattern,
+    expand_wildcards,
     open_among_several,
     printable_name,
 )
@@ -38,9 +39,7 @@ _HEADER_HELP = "Whether the first row of your table is a header. By default, thi
 
 
 def languages(
-    tokenizers: Annotated[
-        list[str] | None, typer.Argument(metavar="TOKENIZER...", help=TOKENIZER_HELP)
-    ] = None,
+    tokenizers: Annotated[list[str] | None, TOKENIZERS] = None,
     language: Annotated[
         list[str] | None,
         typer.Option(
@@ -50,7 +49,9 @@ def languages(
     reference: Annotated[
         str | None, typer.Option(help="The language to compare with. The default is English.")
     ] = None,
-    file: Annotated[list[Path] | None, typer.Option("--file", "-f", help=_FILE_HELP)] = None,
+    file: Annotated[
+        list[Path] | None, typer.Option("--file", "-f", help=_FILE_HELP, callback=expand_wildcards)
+    ] = None,
     column: Annotated[list[str] | None, typer.Option(help=_COLUMN_HELP)] = None,
     header: Annotated[bool | None, typer.Option(help=_HEADER_HELP, show_default=False)] = None,
     field: Annotated[

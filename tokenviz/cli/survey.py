@@ -7,7 +7,7 @@ import typer
 
 from tokenviz.cli import saving
 from tokenviz.cli.arguments import (
-    TOKENIZER_HELP,
+    TOKENIZERS,
     EncodingName,
     Pattern,
     open_among_several,
@@ -31,7 +31,7 @@ _OUTPUT = table_kind(
 
 def survey(
     corpus: Annotated[Path, typer.Argument(help="A file or a folder, or - for standard input.")],
-    tokenizers: Annotated[list[str], typer.Argument(metavar="TOKENIZER...", help=TOKENIZER_HELP)],
+    tokenizers: Annotated[list[str], TOKENIZERS],
     top: Annotated[
         int | None,
         typer.Option(

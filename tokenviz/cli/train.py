@@ -11,7 +11,7 @@ import typer
 from tokenviz.api.run import Run
 from tokenviz.api.train import Training
 from tokenviz.cli import figures, saving
-from tokenviz.cli.arguments import TOKENIZER_HELP, EncodingName, open_tokenizer
+from tokenviz.cli.arguments import TOKENIZER_HELP, EncodingName, expand_wildcards, open_tokenizer
 from tokenviz.cli.corpus import Counts, read_corpus
 from tokenviz.cli.output import AsJson, complain, print_json, print_text, progress_bar
 from tokenviz.cli.saving import Force
@@ -38,7 +38,7 @@ def _option(about: str, *names: str) -> Any:
 
 
 def train(
-    files: Annotated[list[Path], typer.Argument(help=_FILES_HELP)],
+    files: Annotated[list[Path], typer.Argument(help=_FILES_HELP, callback=expand_wildcards)],
     algorithm: Annotated[str, typer.Option(help=f"One of {', '.join(ALGORITHMS)}.")] = "bpe",
     vocab_size: Annotated[
         int | None, _option("The final number of tokens in the vocabulary. The default is 1,000.")
