@@ -113,3 +113,26 @@ def test_the_shortcut_for_latin_text_agrees_on_every_character_near_it(pattern):
     texts = [f"a{c}1{c} {c}{c}'s .{c}  {c}" for c in characters]
     expected = [patterns.find_words(pattern, text) for text in texts]
     assert patterns.find_words_in_each(pattern, texts) == expected
+
+
+@pytest.mark.parametrize("work", ["documents", "counts", "passages", "words"])
+def test_many_short_searches_share_one_time_limit(work, monkeypatch):
+    """Each search takes a few milliseconds, and all of them would take many times the limit."""
+    monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.2)
+    pattern, texts = r"(a|aa)+$|.", [f"{'a' * 18}b{n}" for n in range(3000)]
+    separator = (AddedToken("|", 0),)
+    works = {
+        "documents": lambda: tv.train(texts, pattern=pattern, merges=1),
+        "counts": lambda: tv.train(dict.fromkeys(texts, 1), pattern=pattern, merges=1),
+        "passages": lambda: Pipeline((), (Split(pattern),), separator).count_words("|".join(texts)),
+        "words": lambda: Pipeline((), (WHITESPACE, Split(pattern))).count_words(" ".join(texts)),
+    }
+    with pytest.raises(LimitError, match="was stopped"):
+        works[work]()
+    assert Split(r"\w+").split("ab") == ["ab"]  # the next work starts afresh
+
+
+@pytest.mark.parametrize("text", ["a\ud800", b"a"])
+def test_many_texts_are_checked_as_one_is(text):
+    with pytest.raises(InputError, match=r"lone surrogate|must be a str"):
+        byte_level("gpt2").ids_of_each(["fine", text], True)

@@ -74,10 +74,10 @@ class Encoder:
         `add_special_tokens` puts the template around them. With `match_special_tokens` off, a typed
         "<eos>" is ordinary text.
         """
-        check_text(text)
         template = self.template if add_special_tokens else Template()
         place = partial(self._place_text, text, template, match_special_tokens)
         if self.pipeline.needs_spans:
+            check_text(text)
             return Encoding(text, [token.id for token in place().tokens], place)
         (ids,) = self.ids_of_each([text], match_special_tokens)
         ids[:0] = template.before
@@ -131,6 +131,7 @@ class Encoder:
         later_units: defaultdict[Unit, int] = defaultdict(count().__next__)
         numbered = []
         for text in texts:
+            check_text(text)
             units = self.pipeline.units(text, match_special)
             opening = [first_units[unit] for unit in islice(units, 1)]
             numbered.append((opening, list(map(later_units.__getitem__, units))))

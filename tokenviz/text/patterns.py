@@ -4,13 +4,13 @@ import math
 import re
 import time
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import regex
 
-from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.tokens import Span
+from tokenviz.text.pattern_time import within_time_limit
 from tokenviz.text.unicode_versions import AFTER_16, PUNCTUATION_AFTER_8, any_of
 
 GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -114,17 +114,16 @@ def match_spans(pattern: str, text: str) -> list[Span]:
     """Where the pattern matches. A user's pattern may backtrack forever, so it is timed."""
     if not text.isascii():
         text = _TOO_NEW.sub(_UNASSIGNED, text)
-    seconds = limits.PATTERN_SECONDS * (1 + len(text) / 1e6)
-    timeout = None if pattern in _OUR_OWN else seconds
-    try:
-        spans = [match.span() for match in compiled(pattern).finditer(text, timeout=timeout)]
-        if pattern not in _OUR_OWN and any(start >= end for start, end in spans):
-            return _spans_with_empty_matches(compiled(pattern), text, seconds)
-    except (TimeoutError, MemoryError):
-        raise LimitError(
-            f"The pattern was stopped after {seconds:.0f} seconds; "
-            "a repeat inside a repeat, such as (a+)+, can take extremely long."
-        ) from None
+    expression = compiled(pattern)
+    if pattern in _OUR_OWN:
+        return [match.span() for match in expression.finditer(text)]
+    return within_time_limit(partial(_spans_of_any_pattern, expression, text), len(text))
+
+
+def _spans_of_any_pattern(pattern: "regex.Pattern[str]", text: str, seconds: float) -> list[Span]:
+    spans = [match.span() for match in pattern.finditer(text, timeout=seconds)]
+    if any(start >= end for start, end in spans):
+        return _spans_with_empty_matches(pattern, text, seconds)
     return spans
 
 
