@@ -211,13 +211,17 @@ def test_a_tokenizer_that_saw_a_held_out_article_is_measured_on_the_rest_or_refu
         compare_languages(tv.train(every, merges=1).tokenizer)
 
 
-def test_ones_own_text_is_measured_whole_with_a_warning_if_it_was_trained_on():
-    texts = {"a": ["This sentence is long enough to be telling.", "No"], "b": ["x", "y"]}
-    table = compare_languages({"mine": tv.train(texts["a"][0], merges=1).at(0)}, texts)
-    assert table.tokens[0] == 45
-    assert table.attrs["notes"] == [
-        "mine was trained on some of this text, so it looks better than it is."
-    ]
+@pytest.mark.parametrize("trained", [slice(0, 3), slice(297, 300), slice(0, 290)])
+def test_ones_own_text_is_measured_only_where_it_was_not_trained_on(trained):
+    """The longest corpus is more than a run keeps, so its last lines are known by their words."""
+    lines = [f"Line {n} says{' this again' * 25}." for n in range(300)]
+    texts = {"a": lines, "b": ["x"] * 300}
+    table = compare_languages({"mine": tv.train("\n".join(lines[trained]), merges=1).at(0)}, texts)
+    fair = [line for line in lines if line not in lines[trained]]
+    assert table.tokens[0] == len("".join(fair))
+    assert f"Measured on {len(fair)} held-out passages only" in table.attrs["notes"][0]
+    with pytest.raises(InputError, match="no passage is left"):
+        compare_languages(tv.train(lines, merges=1).tokenizer, texts)
 
 
 def test_the_six_language_trial():

@@ -9,14 +9,15 @@ from functools import cache, cached_property
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.limits import CORPUS
-from tokenviz.core.prose import listed
+from tokenviz.core.prose import counted, listed
 from tokenviz.corpora import udhr
 from tokenviz.corpora.headings import is_english
 from tokenviz.files.text import check_text, checked_texts
+from tokenviz.training.continued.start import trainable_words
 from tokenviz.training.trace import Trace
 
 _TELLING = 30  # characters; a shorter passage could be in any corpus by chance
-_MOST_SOUGHT = 200  # of a language's own passages, in a run's corpus
+_MOST_SOUGHT = 200  # of a language's own passages, inside the lines of a run's corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,74 +113,69 @@ def _checked(language: str, text: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def unseen(texts: Texts, tokenizers: Mapping[str, Tokenizer]) -> Texts:
-    """The UDHR articles that none of these was trained on. The user's text only gets a warning."""
+    """The passages that none of these tokenizers was trained on."""
     everything = set(range(len(texts.numbers)))
-    kept, notes, trained = everything, [], []
+    kept, trained = everything, []
+    whole = "the Declaration" if texts.is_udhr else "this text"
     for name, tokenizer in tokenizers.items():
         if tokenizer.origin is None:
             continue
-        if not texts.is_udhr:
-            if _quoted(tokenizer.origin.run, texts.passages.values()):
-                notes.append(
-                    f"{name} was trained on some of this text, so it looks better than it is."
-                )
-        elif (fair := _fair_articles(tokenizer, tokenizer.origin.run, texts)) != everything:
+        if (fair := _fair_passages(tokenizer, tokenizer.origin.run, texts)) != everything:
             trained.append(name)
             if not (kept := kept & fair):
                 raise InputError(
-                    f"{name} was trained on the Declaration, and no article is left to measure it "
-                    "on fairly. Hold some articles out of training, or use your own parallel text."
+                    f"{name} was trained on {whole}, and no {texts.unit} is left to measure it on "
+                    f"fairly. Hold some {texts.unit}s out of training, or use other parallel text."
                 )
-    if trained:
-        notes.append(
-            f"Measured on {len(kept)} held-out {'article' if len(kept) == 1 else 'articles'} "
-            f"only, because the rest of the Declaration was used to train {listed(trained)}."
-        )
-    if not notes:
+    if not trained:
         return texts
+    note = (
+        f"Measured on {counted(len(kept), f'held-out {texts.unit}')} only, because the rest of "
+        f"{whole} was used to train {listed(trained)}."
+    )
     indexes = sorted(kept)
-    if trained:
-        passages = {key: tuple(own[at] for at in indexes) for key, own in texts.passages.items()}
-        texts = replace(
-            texts, passages=passages, numbers=tuple(texts.numbers[at] for at in indexes)
-        )
-        return replace(texts, notes=(*notes, *texts.notes))
-    warned = replace(texts, notes=(*notes, *texts.notes))
-    vars(warned)["digests"] = texts.digests  # the same passages, and a long text is slow to hash
-    return warned
+    passages = {key: tuple(own[at] for at in indexes) for key, own in texts.passages.items()}
+    numbers = tuple(texts.numbers[at] for at in indexes)
+    return replace(texts, passages=passages, numbers=numbers, notes=(note, *texts.notes))
 
 
-def _fair_articles(tokenizer: Tokenizer, run: Trace, texts: Texts) -> set[int]:
+def _fair_passages(tokenizer: Tokenizer, run: Trace, texts: Texts) -> set[int]:
     """A run keeps the opening of each text that it was trained on, so we look there."""
-    keys = {*mix_languages(run), *udhr.DEFAULT_LANGUAGES, *texts.passages}
-    suspects = [udhr.articles(key) for key in keys]
+    suspects = list(texts.passages.values())
+    if texts.is_udhr:
+        keys = {*mix_languages(run), *udhr.DEFAULT_LANGUAGES, *texts.passages}
+        suspects = [udhr.articles(key) for key in keys]
     seen, everything = _quoted(run, suspects), set(range(len(texts.numbers)))
     if not seen:
         return everything
-    _, held_out = udhr.split_articles("eng")
-    spared = {udhr.articles("eng").index(article) for article in held_out}
-    if not seen & spared:
-        return spared
-    # Nothing was held out for us, so an article is fair only if it has a word new to the run.
-    sources = [articles for articles in suspects if _quoted(run, [articles])]
+    if texts.is_udhr:
+        _, held_out = udhr.split_articles("eng")
+        spared = {udhr.articles("eng").index(article) for article in held_out}
+        if not seen & spared:
+            return spared
+    # Nothing was held out for us, so a passage is fair only if it has a word new to the run.
+    sources = [passages for passages in suspects if _quoted(run, [passages])]
+    known = run.words.keys() | run.words_at(run.steps).keys()
     return {
         at
         for at in everything - seen
-        if not any(_knows_every_word(tokenizer, run, articles[at]) for articles in sources)
+        if not any(known.issuperset(_inner_words(tokenizer, own[at])) for own in sources)
     }
 
 
 def _quoted(run: Trace, languages: Iterable[Sequence[str]]) -> set[int]:
+    lines = set(run.excerpt.splitlines())
     return {
         at
         for passages in languages
-        for at, passage in enumerate(passages[:_MOST_SOUGHT])
-        if len(passage) >= _TELLING and passage in run.excerpt
+        for at, passage in enumerate(passages)
+        if len(passage) >= _TELLING
+        and (passage in lines or (at < _MOST_SOUGHT and passage in run.excerpt))
     }
 
 
-def _knows_every_word(tokenizer: Tokenizer, run: Trace, article: str) -> bool:
-    # The first and last words may have been cut with whatever stood next to them.
-    inner = list(tokenizer.pipeline.count_words(article))[1:-1]
-    known = run.words_at(run.steps)
-    return all(word in run.words or word in known for word in inner)
+def _inner_words(tokenizer: Tokenizer, passage: str) -> list[str]:
+    """The first and last words may have been cut with whatever stood next to them."""
+    words = tokenizer.pipeline.count_words(passage)
+    is_continued = tokenizer.origin and tokenizer.origin.run.start.tokenizer
+    return list(trainable_words(tokenizer, words) if is_continued else words)[1:-1]
