@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tokenviz.analysis.vocabulary import Index, Role, Usage, index, usages
+from tokenviz.analysis.vocabulary import Index, Role, TokenUsage, index, usages
 from tokenviz.analysis.vocabulary.query import read_query
 from tokenviz.core.errors import TokenvizError
 from tokenviz.core.tokens import Kind
@@ -52,7 +52,7 @@ _SEARCH_HELP = (
 class _Vocabulary:
     picked: Picked
     entries: Index
-    used: Sequence[Usage]  # empty unless the tokenizer was trained here
+    used: Sequence[TokenUsage]  # empty unless the tokenizer was trained here
 
 
 def screen(state: State, host: Host) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from tokenviz.analysis.vocabulary import RARE, Index, Role, Usage, roles
+from tokenviz.analysis.vocabulary import RARE, Index, Role, TokenUsage, roles
 from tokenviz.core.prose import counted, percent
 from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.markup import sentence
@@ -28,7 +28,7 @@ ROLE_NOTES = {
 }
 
 
-def sentence_html(name: str, index: Index, usages: Sequence[Usage] = ()) -> str:
+def sentence_html(name: str, index: Index, usages: Sequence[TokenUsage] = ()) -> str:
     total = len(index.pieces)
     told = f"{name_html(name)} has <b>{counted(total, 'entry', 'entries')}</b>"
     if usages:
@@ -55,7 +55,7 @@ def sentence_html(name: str, index: Index, usages: Sequence[Usage] = ()) -> str:
 def entries_html(
     index: Index,
     ids: Sequence[int],
-    usages: Sequence[Usage] = (),
+    usages: Sequence[TokenUsage] = (),
     *,
     start: int = 0,
     hint: str = _HINT,
@@ -129,7 +129,7 @@ def length_plot(index: Index, height: int = 200) -> dict[str, Any]:
     )
 
 
-def _entry(index: Index, token: int, usages: Sequence[Usage]) -> str:
+def _entry(index: Index, token: int, usages: Sequence[TokenUsage]) -> str:
     piece = index.pieces[token]
     facts = [piece.label, f"id {token}"]
     if usages:
@@ -146,7 +146,7 @@ def _entry(index: Index, token: int, usages: Sequence[Usage]) -> str:
     return chip(piece, usages[token].uses if usages else token, more=more)
 
 
-def _stone(index: Index, token: int, usages: Sequence[Usage]) -> str:
+def _stone(index: Index, token: int, usages: Sequence[TokenUsage]) -> str:
     longer = usages[token].grew_into
     names = " ".join(label_html(index.pieces[made]) for made in longer[:3])
     if len(longer) > 3:
