@@ -168,7 +168,7 @@ MPNET = {
     "unk_token_id": 2,
 }
 LOWERCASE, ACCENTS = "ggml.normalizer.lowercase", "ggml.normalizer.strip_accents"
-# The ids follow from llama.cpp's llama-vocab.cpp. Those with no `keys` are also llama-tokenize's.
+# The ids follow from the rules in llama.cpp's llama-vocab.cpp.
 LLAMA_CPP = {
     "Llama": (LLAMA, "<|end|>\na</s>a", [1, 4, 5, 8, 6, 2, 7]),
     "a user-defined run of spaces": (LLAMA, "a  a", [1, 7, 9, 7]),

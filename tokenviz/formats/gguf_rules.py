@@ -32,7 +32,6 @@ _PRE_TOKENIZERS: dict[str, list[Json]] = {
     "falcon": [
         {"type": "Punctuation", "behavior": "Contiguous"},
         _GPT2,
-        {"type": "Digits", "individual_digits": False},
         split_rule("[0-9][0-9][0-9]"),
     ],
 }
