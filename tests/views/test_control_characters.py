@@ -11,6 +11,7 @@ import tokenviz as tv
 from tokenviz import lessons
 from tokenviz.analysis.vocabulary import index
 from tokenviz.analysis.vocabulary.size import measure, size_curve
+from tokenviz.core.errors import InputError
 from tokenviz.views import chart_still, languages, replay, why
 from tokenviz.views.vocabulary import browse, size
 
@@ -108,3 +109,17 @@ def test_the_names_in_a_saved_replay():
         replay.pair_page(continued, continued, None, [NAME, "B"]),
     ):
         assert_marked(regex.sub(r"(?s)<script.*?</script>", "", page))
+
+
+def test_what_python_prints():
+    survey = tv.survey(WORD, named())
+    with pytest.raises(InputError) as refusal:
+        tv.train("abc", start=named("unigram"))
+    for printed in (
+        *(frame.to_string() for frame in (survey, survey.head(), survey.totals, table(named()))),
+        tv.compare_tokenizers(named(), named("unigram")),
+        tv.train("abc abd abd", start=named(), merges=1).gain("abd"),
+        lessons.splits(named(), WORD),
+        refusal.value,
+    ):
+        assert_marked(str(printed))

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
-import regex
 import typer
 from rich.console import Console
 from rich.progress import Progress
@@ -16,18 +15,17 @@ from rich.table import Table
 from rich.text import Text
 
 from tokenviz.core.errors import InputError
-from tokenviz.core.labels import mark_for
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.files.text import reason_for
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for another program to read.")]
 
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
-_CONTROLS = regex.compile(r"(?!\n)[\p{Cc}\p{Cs}\p{Bidi_Control}]")
 
 
 def plain(text: str) -> Text:
     """Text that is shown as it is, with a mark for each control character."""
-    marked = _CONTROLS.sub(lambda match: mark_for(match[0]), text)
+    marked = with_controls_marked(text)
     encoding = sys.stdout.encoding or "utf-8"  # A pipe on Windows may not be UTF-8.
     return Text(marked.encode(encoding, "backslashreplace").decode(encoding))
 

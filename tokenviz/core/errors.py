@@ -1,5 +1,7 @@
 """The errors that a user can cause. Each message is a plain sentence that names the cause."""
 
+from tokenviz.core.labels import with_controls_marked
+
 _LONGEST_MESSAGE = 1500  # characters
 
 
@@ -7,14 +9,14 @@ class TokenvizError(Exception):
     """Base of every error that a user can cause."""
 
     def __init__(self, *args: object) -> None:
-        super().__init__(*(_shortened(one) if isinstance(one, str) else one for one in args))
+        super().__init__(*(_printable(one) if isinstance(one, str) else one for one in args))
 
 
-def _shortened(message: str) -> str:
+def _printable(message: str) -> str:
     """A message may quote an input of any length. Its start and end name the cause."""
     if len(message) > _LONGEST_MESSAGE:
-        return f"{message[:200]} … {message[-300:]}"
-    return message
+        message = f"{message[:200]} … {message[-300:]}"
+    return with_controls_marked(message)
 
 
 class InputError(TokenvizError, ValueError):

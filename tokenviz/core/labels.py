@@ -23,6 +23,7 @@ _MARKS = {
 _NEEDS_MARK = regex.compile(
     r"(?P<stray>[\udc80-\udcff]+)|[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\ufffd]"
 )
+_CONTROLS = regex.compile(r"(?!\n)[\p{Cc}\p{Cs}\p{Bidi_Control}]")
 
 
 class Part(NamedTuple):
@@ -58,3 +59,8 @@ def label(content: bytes | str) -> str:
     r"""label(" the\n") == "·the↵"; label(b"\xe3\x81") == "⟨E3 81⟩" """
     data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
     return "".join(part.text for part in label_parts(data))
+
+
+def with_controls_marked(text: str) -> str:
+    """Text that is safe to print, because a terminal would obey an escape character."""
+    return _CONTROLS.sub(lambda match: mark_for(match[0]), text)

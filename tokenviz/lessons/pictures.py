@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.core.prose import counted
 from tokenviz.explain.sampling import split_frequencies
 from tokenviz.vectors.table import check_tokenizer
@@ -27,7 +28,7 @@ class Picture:
         return self.html
 
     def __repr__(self) -> str:
-        return self.text
+        return with_controls_marked(self.text)
 
 
 def replay(run: Run, sample: str | None = None, step: int | None = None) -> Picture:

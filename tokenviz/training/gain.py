@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tokenviz.core.display import Displayable
 from tokenviz.core.errors import InputError
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.core.prose import counted
 from tokenviz.files.text import check_text
 from tokenviz.models.encoder import Encoder
@@ -62,7 +63,7 @@ class Gain(Displayable):
         ]
         if self.is_training_text:
             sentences.append("Expect smaller gains on text that training never saw.")
-        return "\n".join(filter(None, sentences))
+        return with_controls_marked("\n".join(filter(None, sentences)))
 
 
 def describe_change(before: int, after: int) -> str:

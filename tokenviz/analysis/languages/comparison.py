@@ -11,6 +11,7 @@ import numpy as np
 from tokenviz.analysis.languages.counts import Counts, counts
 from tokenviz.analysis.languages.texts import Texts, unseen
 from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.core.labels import with_controls_marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,6 +82,8 @@ class LanguageComparison:
         import pandas as pd
 
         frame = pd.DataFrame(self.measures)
+        for column in ("tokenizer", "language", "language_name", "note"):
+            frame[column] = frame[column].map(with_controls_marked)
         frame.attrs = {"reference": self.reference, "notes": list(self.texts.notes)}
         return frame
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tokenviz.analysis.mismatch.chat import CHAT_PARTS
 from tokenviz.core.display import Displayable
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.core.prose import counted
 from tokenviz.core.tokens import Encoding
 
@@ -81,7 +82,7 @@ class TokenizerComparison(Displayable):
         if example := self.first_difference:
             lines.append(f"   {example.text!r:.200}")
             lines += [f"A  {_spelled(example.a)}", f"B  {_spelled(example.b)}"]
-        return "\n".join(lines)
+        return with_controls_marked("\n".join(lines))
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.verdict}>"

@@ -11,6 +11,7 @@ from tokenviz.analysis.vocabulary.texts import texts_of
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import render
 from tokenviz.core.errors import InputError
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.corpora.documents import Field
 from tokenviz.files.text import check_text, refuse_file_name
 from tokenviz.training.corpus import Corpus
@@ -32,7 +33,7 @@ class SurveyTable(pd.DataFrame):
     def totals(self) -> pd.DataFrame:
         """A row for each tokenizer, indexed by its name."""
         totals = {
-            name: {
+            with_controls_marked(name): {
                 "tokens": one.tokens,
                 "extra_tokens": one.extra_tokens,
                 "tokens_per_word": one.tokens / one.words,
@@ -75,7 +76,8 @@ def survey(
 def as_table(surveys: Mapping[str, TokenizerSurvey]) -> SurveyTable:
     rows = [
         (
-            *(row.word, name, row.occurrences, row.tokens, row.extra_tokens, row.lost_characters),
+            *map(with_controls_marked, (row.word, name)),
+            *(row.occurrences, row.tokens, row.extra_tokens, row.lost_characters),
             " ".join(piece.label for piece in row.split),
         )
         for name, one in surveys.items()
