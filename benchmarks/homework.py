@@ -1,8 +1,12 @@
 """Diagnosing wrong merges beside checking right ones, at the size of a real assignment."""
 
+import json
 import multiprocessing
 import os
 import time
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks import cases
@@ -71,11 +75,33 @@ def _measure(merges: Merges) -> Cost:
     return Cost(first_step, time.process_time() - start, megabytes("self", "VmHWM"), verdict)
 
 
+def _mark_folder(merges: Merges, submissions: int) -> float:
+    """CPU seconds for right submissions, saved in turn as merges.txt, JSON and a printed list."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from tokenviz.analysis.homework import Assignment
+    from tokenviz.cli.marks import mark_all
+    from tokenviz.text.byte_alphabet import STAND_INS
+
+    spelled = [[token.decode("latin-1").translate(STAND_INS) for token in pair] for pair in merges]
+    forms = "\n".join(map(" ".join, spelled)), json.dumps(spelled), repr(merges)
+    corpus = _corpus()
+    with TemporaryDirectory() as folder:
+        for number, form in zip(range(submissions), cycle(forms)):
+            Path(folder, f"{number}.txt").write_text(form, encoding="utf-8")
+        start = time.process_time()
+        marks = mark_all(Assignment(corpus, "cs336"), Path(folder), Path("corpus.txt"))
+    assert [mark.result for mark in marks] == ["matches"] * submissions
+    return time.process_time() - start
+
+
 def report() -> None:
     right = None
     # A new process for each task, so that its peak memory is that task's alone.
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for name, merges in pool.apply(_lists).items():
+        lists = pool.apply(_lists)
+        one, all_80 = (pool.apply(_mark_folder, (lists["right"], size)) for size in (1, 80))
+        print(f"One right submission {one:.1f} s CPU, 80 of them {all_80 / one:.1f} ×", flush=True)
+        for name, merges in lists.items():
             cost = pool.apply(_measure, (merges,))
             right = right or cost
             print(

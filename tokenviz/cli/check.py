@@ -5,9 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from tokenviz.analysis.homework.conventions import PRESETS
+from tokenviz.analysis.homework import PRESETS, Assignment, MergesFile
+from tokenviz.cli import marks
 from tokenviz.cli.arguments import EncodingName, file_bytes
 from tokenviz.cli.output import AsJson, complain, print_json, print_text
+from tokenviz.cli.saving import Force, check_outputs
 from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError
 from tokenviz.core.work import finish
@@ -35,7 +37,11 @@ def check(
         Path, typer.Argument(help="The text file that you trained on, or - for standard input.")
     ],
     merges: Annotated[
-        Path, typer.Argument(help="Your merges: a merges.txt, a minbpe .model, codes or JSON.")
+        Path,
+        typer.Argument(
+            help="Your merges: a merges.txt, a minbpe .model, codes or JSON. "
+            "To mark a class, give a folder of such files."
+        ),
     ],
     like: Annotated[str, typer.Option(help=f"The convention: {', '.join(PRESETS)}.")] = "cs336",
     vocab_size: Annotated[
@@ -46,6 +52,8 @@ def check(
     ] = False,
     encoding: EncodingName = None,
     as_json: AsJson = False,
+    csv: Annotated[Path | None, typer.Option(help="Save one row for each submission.")] = None,
+    force: Force = False,
     base: Annotated[str | None, _override("What BPE starts from: bytes or chars.")] = None,
     pre_tokenizer: Annotated[
         str | None, _override(f"How text is split into words: {', '.join(PRE_TOKENIZERS)}.")
@@ -70,14 +78,14 @@ def check(
         bool, _override("Treat each line of the corpus as a document of its own.", "--by-line")
     ] = False,
 ) -> None:
-    """Check your own BPE merges. The exit status is 0 if they match, and 1 if they differ."""
-    from tokenviz.analysis.homework import Assignment, MergesFile
-
+    """Check BPE merges. The exit status is 0 if they all match, and 1 if any differ."""
     if end_of_word not in _WORD_ENDS:
         raise InputError(f"--end-of-word must be none, separate or attached, not {end_of_word!r}.")
     if str(corpus) == str(merges) == "-":
         raise InputError("Only one of the corpus and the merges can come from standard input.")
-    data, name = file_bytes(merges)
+    if csv and str(merges) == "-":
+        raise InputError("--csv needs a file or a folder of merges, not standard input.")
+    check_outputs([corpus, merges], [(csv, marks.MARKS)], force)
     corpus_data, corpus_name = file_bytes(corpus)
     assignment = Assignment(
         _read_corpus(corpus_name, corpus_data, counts, encoding),
@@ -94,18 +102,31 @@ def check(
         end_of_word=_WORD_ENDS[end_of_word],
         min_frequency=min_frequency,
     )
-    with collector_paused():
-        result = assignment.compare(MergesFile(name, data))
-        first_lines = "" if as_json or result.ok else f"{result.headline}\n{result.difference}\n"
-        if first_lines:  # the search for the cause takes longer
-            print_text(first_lines.removesuffix("\n"))
-        result = finish(assignment.diagnosing(result))
+    if csv or merges.is_dir():
+        rows = marks.mark_all(assignment, merges, corpus)
+        marks.report(rows, csv, as_json)
+        if vocab_size is None and len({row.merges for row in rows if row.merges}) > 1:
+            complain("The lists have different lengths. Add --vocab-size to check the length too.")
+        ok = all(row.result == "matches" for row in rows)
+    else:
+        ok = _check_one(assignment, merges, as_json)
+    if not ok:
+        raise typer.Exit(1)
+
+
+@collector_paused()
+def _check_one(assignment: Assignment, merges: Path, as_json: bool) -> bool:
+    data, name = file_bytes(merges)
+    result = assignment.compare(MergesFile(name, data))
+    first_lines = "" if as_json or result.ok else f"{result.headline}\n{result.difference}\n"
+    if first_lines:  # the search for the cause takes longer
+        print_text(first_lines.removesuffix("\n"))
+    result = finish(assignment.diagnosing(result))
     if as_json:
         print_json(result.to_dict())
     else:
         print_text(str(result).removeprefix(first_lines))
-    if not result.ok:
-        raise typer.Exit(1)
+    return result.ok
 
 
 def _read_corpus(name: str, data: bytes, as_counts: bool, encoding: str | None) -> Corpus:

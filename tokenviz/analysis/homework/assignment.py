@@ -144,6 +144,15 @@ class Assignment:
             diagnosis = diagnosis._replace(explanations=(), closest=None)
         return replace(result, diagnosis=diagnosis, merges=())
 
+    def right_merges(self, compared: MergeCheck) -> int:
+        """Judge each merge after the student's own earlier ones, so one slip costs one mark."""
+        if compared.step is None:
+            return compared.checked
+        if not compared.yours or compared.is_too_long:
+            return compared.step - 1
+        given = list(compared.merges)
+        return self._closest_reference(given).right_in_turn(given[: self._wanted])
+
     def _agreement(self, merges: list[Pair]) -> int:
         return self._closest_reference(merges).agreement(merges)
 

@@ -6,7 +6,7 @@ from tokenviz.analysis.homework.conventions import Method
 from tokenviz.analysis.homework.corpus import words_with
 from tokenviz.analysis.homework.evidence import CountedPair, count_pair
 from tokenviz.analysis.homework.segmentation import Pair, Segmentation
-from tokenviz.analysis.homework.tallies import start
+from tokenviz.analysis.homework.tallies import Tally, start
 from tokenviz.analysis.homework.ties import TIE_RULES
 
 
@@ -23,17 +23,29 @@ class Reference:
             if self._applied < len(self._merges):
                 self._tally.merge(self._merges[-1])
                 self._applied += 1
-            count, tied = self._tally.most_frequent()
-            if count < max(self.method.min_frequency, 1):
+            if not (pair := self._choice(self._tally)):
                 return None
-            rule = TIE_RULES[self.method.tie_break]
-            self._merges.append(rule.choose(tied, self._tally, self.method))
+            self._merges.append(pair)
         return self._merges[step - 1]
+
+    def _choice(self, tally: Tally) -> Pair | None:
+        count, tied = tally.most_frequent()
+        if count < max(self.method.min_frequency, 1):
+            return None
+        return TIE_RULES[self.method.tie_break].choose(tied, tally, self.method)
 
     def agreement(self, merges: Sequence[Pair]) -> int:
         """How many of these merges are right before the first wrong one."""
         wrong = (done for done, pair in enumerate(merges) if pair != self.merge_at(done + 1))
         return next(wrong, len(merges))
+
+    def right_in_turn(self, merges: Sequence[Pair]) -> int:
+        """How many of these merges the convention would choose, after the ones before them."""
+        tally, right = start(self.words, self.method), 0
+        for pair in merges:
+            right += pair == self._choice(tally)
+            tally.merge(pair)
+        return right
 
     @property
     def why_it_ends(self) -> str:
