@@ -11,7 +11,6 @@ from tests.replays import example
 from tokenviz import pretrained
 from tokenviz.formats.huggingface import export
 from tokenviz.pages.shared import tokenizers
-from tokenviz.pages.shared.controls import Upload
 
 LINK = '/tokenize?tokenizers=["upload"]&text=a1 12'
 TOKENS = [*(bytes([byte]) for byte in range(256)), b"12"]
@@ -24,9 +23,7 @@ def exported(algorithm):
 
 
 def upload(visitor, files):
-    change = visitor.find(Upload, "Tokenizer files").change
     visitor.upload("Tokenizer files", files)
-    visitor.session.apply(change)
 
 
 def picked(visitor):

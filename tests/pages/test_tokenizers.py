@@ -27,11 +27,8 @@ def test_a_missing_pasted_text_is_not_replaced_by_the_short_story():
     assert "BPE trained here" in visitor.text
 
 
-def test_a_damaged_upload_stays_an_error_and_hides_the_last_one(tmp_path):
-    example("hug", "bpe")[0].tokenizer.save(tmp_path / "good.json")
+def test_a_damaged_upload_stays_an_error():
     visitor = Visitor('/tokenize?tokenizers=["upload"]')
-    visitor.upload("Tokenizer files", {"good.json": (tmp_path / "good.json").read_bytes()})
-    assert "good.json" in visitor.text
     visitor.upload("Tokenizer files", {"bad.json": b'{"model": '})
     visitor.set("Your text", "something else")
     assert "bad.json" in visitor.problems[0]

@@ -13,7 +13,7 @@ from tokenviz.api.read import parse_run
 from tokenviz.core import limits
 from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.blocks import Download, NoResultError, Progress
-from tokenviz.pages.shared.controls import Choice, Control, Text, Upload
+from tokenviz.pages.shared.controls import Choice, Control, Text
 from tokenviz.pages.shared.history import open_step
 from tokenviz.pages.shared.option_labels import LABELS
 from tokenviz.pages.shared.player import ClickedToken, Player
@@ -120,9 +120,7 @@ def test_a_new_upload_replaces_the_old_and_a_removed_one_is_out_of_use():
     assert saved(visitor).words == {"lamp": 1}
     visitor.upload("files", {"c.txt": b"\x89PNG\r\n\x1a\n\0\0"})
     assert "c.txt" in visitor.problems[0]
-    assert has_no_run(visitor)
-    visitor.upload("files", {"b.txt": b"lamp"})
-    visitor.session.host.files.clear()
+    visitor.upload("files", {})
     assert has_no_run(visitor)
 
 
@@ -138,13 +136,11 @@ def test_a_dataset_says_which_field_was_read_and_offers_the_others():
     assert saved(visitor).words == {"Otters": 1, "Lamps": 1}
 
     again = Visitor(visitor.link)  # a reload keeps the field for the same file
-    again.session.apply(again.find(Upload, "files").change)
     again.upload("files", {"rows.jsonl": data})
     assert saved(again) == saved(visitor)
 
     visitor.set("Raw", True)
     assert '{"' in saved(visitor).words
-    visitor.session.apply(visitor.find(Upload, "files").change)
     visitor.upload("files", {"plain.txt": b"lamp"})
     assert saved(visitor).words == {"lamp": 1}
     assert not {"Field", "Raw"} & {control.label for control in visitor.blocks(Control)}

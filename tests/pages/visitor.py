@@ -85,9 +85,8 @@ class Visitor:
 
     def upload(self, name, files):
         """`files` maps names to bytes."""
-        upload, held = self.find(Upload, name), self.session.host.files
         new = tuple(UserFile(*file) for file in files.items())
-        held[upload.key] = upload.combine(held.get(upload.key, ()), new)
+        self.session.upload(self.find(Upload, name), new)
 
     def download(self, name):
         return self.find(Download, name).make()

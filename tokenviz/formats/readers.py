@@ -18,6 +18,7 @@ class Reader:
     read: Callable[[ReaderInput], Encoder]
     names: tuple[str, ...] = ()  # the usual file names, looked for in a folder and on the Hub
     wildcards: tuple[str, ...] = ()  # other names, looked for in a folder
+    package: str = ""  # what it needs beyond the standard library
     needs_merges: bool = False
     takes_pattern: bool = False
     has_rules: bool = False  # the file holds the whole pipeline, so its class adds little
@@ -64,6 +65,7 @@ READERS = (
         sentencepiece_model.read,
         names=("tokenizer.model", "spiece.model", "sentencepiece.bpe.model", "spm.model"),
         wildcards=("*.model", "*.model.v*", "*.spm"),
+        package="sentencepiece",
     ),
     Reader(
         "vocab.json with merges.txt",
@@ -95,6 +97,7 @@ READERS = (
         gguf_header.looks_like,
         gguf_header.read,
         wildcards=("*.gguf",),
+        package="gguf",
         takes_pattern=True,
         has_rules=True,
     ),

@@ -9,7 +9,8 @@ from tokenviz.core.prose import listed
 from tokenviz.pages import PAGES
 from tokenviz.pages.shared.blocks import Block, Change, Group, Note, Problem, guarded
 from tokenviz.pages.shared.cache import digest_of
-from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.controls import Upload
+from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.page import page_named
 from tokenviz.pages.shared.state import Given, as_text, parameters
 
@@ -44,7 +45,7 @@ class Session:
 
     @property
     def link_problems(self) -> Group:
-        """What was wrong with the link that opened this page."""
+        """What was wrong with the link that opened this page, or with the last upload."""
         return Group(self._link_problems)
 
     def url(self) -> dict[str, str]:
@@ -64,6 +65,21 @@ class Session:
         if change.retry:
             self.host.forget(change.retry)
         self.page = change.page or self.page
+
+    def upload(self, upload: Upload, files: Files) -> None:
+        """Take new files, or with none, remove the old. Wrong files never replace working ones."""
+        held = self.host.files.get(upload.key, ())
+        new = upload.combine(held, files) if files else ()
+        problem = upload.problem_with(new) if held and new else ""
+        if problem and not upload.problem_with(held):
+            names = listed(file.name for file in held)
+            kept = (
+                f"{names} {'is' if len(held) == 1 else 'are'} still in use until you press Remove"
+            )
+            self._link_problems = [Problem(f"{problem} Nothing was replaced: {kept}.")]
+            return
+        self.host.files[upload.key] = new
+        self.apply(upload.change)
 
     def open(self, page: str, url: Mapping[str, str] | None = None) -> None:
         """Open a page. With a `url`, as after a reload or Back, show exactly what the URL says."""

@@ -65,15 +65,15 @@ class Screen:
             case "act" | "move" if key in drawn.handlers:
                 self.session.apply(drawn.handlers[key](action.value) or Change())
             case "upload" if key in drawn.uploads:
-                upload = drawn.uploads[key]
-                host.files[key] = upload.combine(host.files.get(key, ()), files) if files else ()
-                self.session.apply(upload.change)
+                self.session.upload(drawn.uploads[key], files)
             case "download" if key in drawn.downloads:
                 return self._download(action)
             case "slide":
                 return {"slide": self.slide(key)}
             case "advance" if not host.advance():
                 return {"progress": {slot: job.progress for slot, job in host.jobs.items()}}
+            case "retry":
+                host.failures.clear()
             case "cancel":
                 host.cancel()
         return None

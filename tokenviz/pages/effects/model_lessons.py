@@ -1,6 +1,7 @@
 """The three lessons that measure the model."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from tokenviz.core.labels import mark_for
@@ -27,6 +28,7 @@ _HEAL_HELP = (
     "start with the removed text."
 )
 _SPLIT_HELP = "Put | between the tokens, and write a space as · or as a space. Example: ·happ|iness"
+_ONLY_EXAMPLES = "Choose an example. To measure your own text, run tokenviz on your own computer."
 _COPY_HELP = (
     "Type one token, or click a token in the tables. Most words are a token only with a space "
     "before them. The model continues this prompt: "
@@ -39,8 +41,8 @@ def prompt(state: State, host: Host) -> Iterator[Block]:
     heal = Toggle("heal", "Token healing for prompt B", state.heal, help=_HEAL_HELP)
     yield Row([example_choice(state, choices), heal])
     boxes = [
-        Text("prompt_a", "Prompt A", state.prompt_a),
-        Text("prompt_b", "Prompt B", state.prompt_b),
+        _box(Text("prompt_a", "Prompt A", state.prompt_a), host),
+        _box(Text("prompt_b", "Prompt B", state.prompt_b), host),
     ]
     yield Columns(boxes, [1, 1])
     check_prompts(state.prompt_a, state.prompt_b)
@@ -59,7 +61,7 @@ def split(state: State, host: Host) -> Iterator[Block]:
     parts = Text(
         "parts", "Your split of the next text", state.parts, one_line=True, help=_SPLIT_HELP
     )
-    yield Columns([context, parts], [1, 1])
+    yield Columns([_box(context, host), _box(parts, host)], [1, 1])
     check_prompts(state.before, state.parts)
     if not (typed := read_parts(state.parts)):
         yield Note("Type a split, such as ·happ|iness.")
@@ -73,11 +75,12 @@ def undertrained(state: State, host: Host) -> Iterator[Block]:
     # The survey takes seconds and has no input, so measuring it again would give the same tables.
     survey = recorded.result(survey_undertrained)
     assert survey
-    yield View("survey", survey_picture(survey), views.STYLES, _choose_token)
+    on_click = _choose_token if host.has_downloads else None
+    yield View("survey", survey_picture(survey), views.STYLES, on_click)
     titles = (write_split([token]) for token in examples.TOKENS)
     choice = example_choice(state, {title: {"copied": title} for title in titles})
     box = Text("copied", "Token to test", state.copied, one_line=True, help=_COPY_HELP)
-    yield Columns([box, choice], [1, 2], align="bottom")
+    yield Columns([_box(box, host), choice], [1, 2], align="bottom")
     yield Group(_copy_test(state, host))
     yield View("survey-notes", survey_notes(survey))
     if measuring.has_weights(host):
@@ -87,6 +90,11 @@ def undertrained(state: State, host: Host) -> Iterator[Block]:
         )
     else:
         yield from source_note(host)
+
+
+def _box(box: Text, host: Host) -> Text:
+    """Where the model can't run, a box only shows the chosen example."""
+    return box if host.has_downloads else replace(box, disabled=True, help=_ONLY_EXAMPLES)
 
 
 def _copy_test(state: State, host: Host) -> Iterator[Block]:

@@ -5,7 +5,8 @@ from functools import cache
 
 from tokenviz.analysis.languages import choose_texts
 from tokenviz.analysis.languages.texts import Texts, mix_languages
-from tokenviz.core.errors import InputError
+from tokenviz.core.errors import InputError, UnavailableError
+from tokenviz.core.prose import listed
 from tokenviz.corpora import udhr
 from tokenviz.pages.languages.state import MOST_LANGUAGES, State
 from tokenviz.pages.shared.blocks import Block, Change, Menu, Note, Problem
@@ -14,14 +15,38 @@ from tokenviz.pages.shared.controls import Button, Choices
 from tokenviz.pages.shared.tokenizers import Picked
 
 
-def texts(state: State, picked: Sequence[Picked]) -> Texts:
-    """The chosen languages, and the reference."""
-    reference = state.reference if state.reference in _labels() else "eng"
-    keys = _chosen(state, picked) or (reference,)
-    return cached(("declaration", keys, reference), lambda: choose_texts(None, keys, reference))
+def texts(state: State, picked: Sequence[Picked]) -> tuple[Texts | None, list[Block]]:
+    """The reference and the chosen languages that can be loaded, and why any other is missing."""
+    reference, chosen = _reference(state), _chosen(state, picked)
+    missing: dict[str, UnavailableError] = {}
+    for key in (reference, *chosen):
+        try:
+            udhr.articles(key)
+        except UnavailableError as error:
+            missing[key] = error
+    notices: list[Block] = list(_problems(state))
+    if missing:
+        names, reason = listed(map(name_of, missing)), next(iter(missing.values()))
+        retry = Button("retry-translations", "Try again", Change())
+        notices += [Problem(f"{names} can't be loaded. {reason}"), retry]
+    if reference in missing:
+        return None, notices
+    keys = tuple(key for key in chosen if key not in missing) or (reference,)
+    found = cached(("declaration", keys, reference), lambda: choose_texts(None, keys, reference))
+    return found, notices
 
 
-def problems(state: State) -> Iterator[Problem]:
+def references(state: State, picked: Sequence[Picked]) -> tuple[str, dict[str, str]]:
+    """The reference and its alternatives, for when its own translation can't be loaded."""
+    reference = _reference(state)
+    return reference, {key: name_of(key) for key in (reference, *_chosen(state, picked))}
+
+
+def _reference(state: State) -> str:
+    return state.reference if state.reference in _labels() else "eng"
+
+
+def _problems(state: State) -> Iterator[Problem]:
     """A link may name translations that don't exist."""
     for key in dict.fromkeys((*(state.languages or ()), state.reference)):
         try:

@@ -35,11 +35,11 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield Heading("What does the same text cost in each language?")
     picked, notices = tokenizers.pick_all(state.selection, host)
     reading = upload.read(state, host) if state.source == "upload" else None
-    texts = reading.texts if reading else declaration.texts(state, picked)
+    texts, problems = (reading.texts, []) if reading else declaration.texts(state, picked)
     settings = Row(_settings(state, picked, texts, notices), align="bottom")
     yield Columns([_tokenizer_chooser(state), settings], [4, 5], align="bottom")
     yield Group([block for block in notices if not isinstance(block, Slider)])
-    yield Group(upload.panel(state, host, reading) if reading else declaration.problems(state))
+    yield Group(upload.panel(state, host, reading) if reading else problems)
     if texts:
         yield Group(_results(state, host, picked, texts))
 
@@ -67,6 +67,8 @@ def _settings(
             width=140,
             help="A language's premium is its token count divided by this language's count.",
         )
+    elif state.source == "udhr":
+        yield Choice("reference", "Reference", *declaration.references(state, picked), width=140)
     yield Choice("source", "Text", state.source, _SOURCES, width=170, help=_ABOUT_SOURCES)
     if state.source == "udhr":
         yield declaration.menu(state, picked)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tokenviz.analysis.languages.texts import Texts, own_texts
 from tokenviz.core import limits
-from tokenviz.core.errors import TokenvizError
+from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.core.prose import listed
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.parallel import parse_parallel
@@ -20,10 +20,11 @@ _KEY = "parallel"
 # These choices are forgotten when the files change.
 _ABOUT_ONE_UPLOAD = ("own_columns", "own_header", "own_field", "own_encoding")
 _ABOUT = (
-    "Upload one file that holds every language: a table with a column for each language (CSV, TSV, "
-    "Excel or Parquet), JSONL, gettext PO, XLIFF or TMX. Or select one file for each language, all "
-    "at once: plain text with a passage on each line, locale JSON, or subtitles."
+    "Upload one file that holds every language: a CSV or TSV table with a column for each "
+    "language, JSONL, XLIFF or TMX. Or select one file for each language, all at once: plain text "
+    "with a passage on each line, or locale JSON."
 )
+_ABOUT_EXTRAS = " Excel, Parquet, gettext PO and subtitle files can be read too."
 
 
 @dataclass(frozen=True)
@@ -61,21 +62,30 @@ def read(state: State, host: Host) -> Reading:
 
 
 def panel(state: State, host: Host, reading: Reading) -> Iterator[Block]:
+    about = _ABOUT + (_ABOUT_EXTRAS if host.has_extras else "")
     uploader = Upload(
         _KEY,
         "Your translations (a new upload replaces the last one)",
+        _check,
         several=True,
-        help=_ABOUT,
+        help=about,
         most_bytes=limits.APP_CORPUS.most,
         change=Change(dict.fromkeys(_ABOUT_ONE_UPLOAD)),
     )
     has_files = host.files.get(_KEY)
-    beside = Group(_corrections(state, reading, len(has_files))) if has_files else Note(_ABOUT)
+    beside = Group(_corrections(state, reading, len(has_files))) if has_files else Note(about)
     yield Columns([Group([uploader]), beside], [11, 10])
     if reading.note:
         yield Note(reading.note)
     if reading.problem:
         yield Problem(reading.problem)
+
+
+def _check(files: Files) -> None:
+    """Files with columns or fields to choose from can still be corrected."""
+    reading = _parse(files, "")
+    if reading.problem and not reading.columns and not reading.fields:
+        raise InputError(reading.problem)
 
 
 def _corrections(state: State, reading: Reading, file_count: int) -> Iterator[Block]:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
+from tokenviz.api.read import PatternNeededError
+from tokenviz.core.errors import TokenvizError
+from tokenviz.corpora.choices import ChoiceError
 from tokenviz.pages.shared.blocks import Block, Change
 from tokenviz.pages.shared.host import Files
 
@@ -98,11 +101,22 @@ class Upload(Block):
 
     key: str
     label: str
+    read: Callable[[Files], object] = len  # raises an error that says what is wrong with the files
     several: bool = False
     help: str | None = None
     most_bytes: int | None = None
     combine: Callable[[Files, Files], Files] = replace_files
     change: Change = field(default_factory=Change)  # applied when files are added or removed
+
+    def problem_with(self, files: Files) -> str:
+        """Why these are the wrong files. It is empty if they only need the user to choose."""
+        try:
+            self.read(files)
+        except (ChoiceError, PatternNeededError):
+            pass
+        except TokenvizError as error:
+            return str(error)
+        return ""
 
 
 def typeable(about: str, about_typing: str) -> dict[str, Any]:

@@ -38,6 +38,7 @@ class Host:
     """One user's host. This one does all work at once; the app's and the site's build on it."""
 
     has_downloads = True  # whether a model's weights can be downloaded and run; not on the site
+    has_extras = True  # whether optional packages, such as Excel's reader, can be installed
 
     def __init__(self) -> None:
         self.files: dict[str, Files] = {}  # by the key of their Upload

@@ -14,7 +14,7 @@ from tokenviz.models.encoder import Encoder
 from tokenviz.pages.shared import sources, tasks
 from tokenviz.pages.shared.blocks import Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached, digest_of
-from tokenviz.pages.shared.host import Host, UserFile
+from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.option_labels import labelled_errors
 from tokenviz.pages.shared.saved_run import sample_in
@@ -121,13 +121,18 @@ def source_of(recipe: Recipe, host: Host, prefix: str = "") -> CorpusSource:
     if recipe.corpus == "text" and recipe.pasted:
         return cached(("pasted", recipe.pasted), lambda: sources.from_text(recipe.pasted))
     if recipe.corpus == "files" and (files := host.files.get(f"{prefix}files")):
-        contents = [(file.name, file.data) for file in files]
-        reading = recipe.encoding or None, recipe.counts, recipe.field or None, recipe.raw
-        return cached(
-            ("files", *(file.digest for file in files), reading),
-            lambda: sources.from_files(contents, *reading),
-        )
+        return source_in(files, recipe)
     raise NoCorpusError(_MISSING[recipe.corpus], Note(_MISSING[recipe.corpus]))
+
+
+def source_in(files: Files, recipe: Recipe) -> CorpusSource:
+    """The corpus in these files, when they are read as the recipe says."""
+    contents = [(file.name, file.data) for file in files]
+    reading = recipe.encoding or None, recipe.counts, recipe.field or None, recipe.raw
+    return cached(
+        ("files", *(file.digest for file in files), reading),
+        lambda: sources.from_files(contents, *reading),
+    )
 
 
 class NoCorpusError(NoResultError):
@@ -155,7 +160,7 @@ def trained(
     slot = slot or f"{prefix}run"
     if recipe.corpus == "run" and (files := host.files.get(f"{prefix}run")):
         host.forget(slot)
-        return cached(("run", files[0].digest), lambda: _uploaded_run(files[0]))
+        return run_in(files)
     try:
         source = source_of(recipe, host, prefix)
     except TokenvizError:
@@ -173,9 +178,12 @@ def trained(
     )
 
 
-def _uploaded_run(file: UserFile) -> Trained:
-    run = parse_run(file.data, file.name)
-    return Trained(file.digest, run, saved_sample=sample_in(file))
+def run_in(files: Files) -> Trained:
+    file = files[0]
+    return cached(
+        ("run", file.digest),
+        lambda: Trained(file.digest, parse_run(file.data, file.name), saved_sample=sample_in(file)),
+    )
 
 
 def example_run(key: str, algorithm: str) -> Trained:

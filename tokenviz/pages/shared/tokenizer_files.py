@@ -11,7 +11,7 @@ from tokenviz.api.read import (
 )
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core import limits
-from tokenviz.formats.readers import WHAT_WE_READ
+from tokenviz.formats.readers import READERS
 from tokenviz.pages.shared.blocks import Block, Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.controls import Choice, Upload, typeable
@@ -23,14 +23,20 @@ _PATTERN_HELP = (
 )
 
 
-def uploader(place: str = "", *, is_replacing: bool = False) -> Upload:
+def _key(place: str) -> str:
+    return f"{place}tokenizer_files"
+
+
+def _uploader(host: Host, place: str) -> Upload:
     # A pattern chosen for the old files may not suit the new ones. One from a link is kept.
-    change = Change({f"{place}pattern": None} if is_replacing else {})
+    change = Change({f"{place}pattern": None} if host.files.get(_key(place)) else {})
+    titles = (reader.title for reader in READERS if host.has_extras or not reader.package)
     return Upload(
-        f"{place}tokenizer_files",
+        _key(place),
         "Tokenizer files",
+        _tokenizer_in,
         several=True,
-        help=WHAT_WE_READ,
+        help=f"These formats can be read: {', '.join(titles)}.",
         combine=_combine,
         change=change,
     )
@@ -40,9 +46,8 @@ def upload_controls(host: Host, pattern: str, place: str = "") -> Iterator[Block
     """The page's state needs a field named `place + "pattern"`."""
     if limits.is_public():
         return
-    has_files = bool(host.files.get(uploader(place).key))
-    yield uploader(place, is_replacing=has_files)
-    if has_files:
+    yield _uploader(host, place)
+    if host.files.get(_key(place)):
         named = {key: f"{key}: {split.name}" for key, split in NAMED_PATTERNS.items()}
         titles = {"": "The file's own", **named}
         titles.setdefault(pattern, pattern)
@@ -54,10 +59,14 @@ def read_upload(host: Host, pattern: str, place: str) -> tuple[str, str, Tokeniz
     """The uploaded tokenizer's title, its digest, and the tokenizer itself."""
     if limits.is_public():
         raise not_offered("uploaded tokenizers")
-    files = host.files.get(uploader(place).key)
+    files = host.files.get(_key(place))
     if not files:
         message = "Upload a tokenizer's files to see its results."
         raise NoResultError(message, Note(message))
+    return _tokenizer_in(files, pattern)
+
+
+def _tokenizer_in(files: Files, pattern: str = "") -> tuple[str, str, Tokenizer]:
     digest = digest_of(pattern, *(file.digest for file in files))
     contents = _by_name(files)
     tokenizer = cached(("upload", digest), lambda: _parse(contents, pattern))

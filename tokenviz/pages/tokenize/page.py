@@ -78,7 +78,15 @@ def resolve(given: Given, host: Host) -> State:
 
 
 def screen(state: State, host: Host) -> Iterator[Block]:
-    tasks = Choice("task", "Task", state.task, _TASKS, "segments", hide_label=True)
+    def switch(task: str) -> Change:
+        if "text" in (task, state.task):
+            return Change({"task": task})
+        # Chat and Decode ids have different defaults, so the tokenizer on screen becomes a choice.
+        return Change({"task": task, "tokenizer": state.selection.tokenizers[0]})
+
+    tasks = Choice(
+        "task", "Task", state.task, _TASKS, "segments", hide_label=True, on_change=switch
+    )
     yield Columns([Heading(_QUESTIONS[state.task]), tasks], [3, 2], "center")
     picked, notices = tokenizers.pick_all(state.selection, host)
     if state.task == "text":

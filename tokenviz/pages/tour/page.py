@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from tokenviz.core.errors import TokenvizError
 from tokenviz.core.prose import listed
 from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, Group, Note
@@ -14,7 +15,7 @@ from tokenviz.pages.shared.deck import Deck
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.state import Given
-from tokenviz.pages.tour.stops import STOPS, build
+from tokenviz.pages.tour.stops import STOPS, build, failure
 from tokenviz.pages.tour.stops.cast import REAL, Cast
 
 USUAL_WORD = "unhappiness"
@@ -43,7 +44,10 @@ def screen(state: State, host: Host) -> Iterator[Block]:
 
     def slide(name: str) -> bytes:
         key = "slide", name, word, cast.keys
-        return cached(key, lambda: build(name, word, cast).packed(name, word))
+        try:
+            return cached(key, lambda: build(name, word, cast).packed(name, word))
+        except TokenvizError as error:  # not cached, because the network may return
+            return failure(error).packed(name, word)
 
     yield Group(_about_missing([key for key in state.using if key not in available]))
     titles = {name: stop.title for name, stop in STOPS.items()}

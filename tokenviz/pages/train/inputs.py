@@ -1,6 +1,7 @@
 """The controls for the user's own material: pasted text, files, a saved run, or a language mix."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from tokenviz.core import limits
 from tokenviz.core.errors import TokenvizError
 from tokenviz.corpora import udhr
 from tokenviz.corpora.choices import ChoiceError
-from tokenviz.files.readers import format_titles
+from tokenviz.files.readers import READERS
 from tokenviz.files.text import ENCODINGS
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Menu, Note, Row
 from tokenviz.pages.shared.controls import (
@@ -21,9 +22,15 @@ from tokenviz.pages.shared.controls import (
     Toggle,
     Upload,
 )
-from tokenviz.pages.shared.recipe import MOST_LANGUAGES, NoCorpusError, retrain
+from tokenviz.pages.shared.recipe import MOST_LANGUAGES, NoCorpusError, retrain, run_in, source_in
 from tokenviz.pages.shared.sources import MIXES
 from tokenviz.pages.train.lane import Lane
+from tokenviz.pages.train.state import CHECK, SECOND
+
+_BORROWERS = {
+    SECOND: ("The second run", "the first run's"),
+    CHECK: ("The check", "your training's"),
+}
 
 
 def corpus_input(lane: Lane) -> Iterator[Block]:
@@ -35,9 +42,10 @@ def corpus_input(lane: Lane) -> Iterator[Block]:
         yield _files(lane)
     elif corpus == "run":
         label = "A run saved from this page, or by tokenviz train"
-        yield Upload(f"{lane.prefix}run", label, change=_on_upload(lane))
+        yield Upload(f"{lane.prefix}run", label, run_in, change=_on_upload(lane))
     if corpus in ("files", "run") and lane.uploads != lane.prefix:
-        yield Note("The second run uses the first run's upload until you give it its own.")
+        user, owner = _BORROWERS[lane.prefix]
+        yield Note(f"{user} uses {owner} upload until you give it its own.")
 
 
 def _paste(lane: Lane) -> Row:
@@ -56,11 +64,13 @@ def _paste(lane: Lane) -> Row:
 
 
 def _files(lane: Lane) -> Block:
+    formats = ", ".join(one.title for one in READERS if lane.host.has_extras or not one.package)
     upload = Upload(
         f"{lane.prefix}files",
         "Files to train on",
+        partial(source_in, recipe=replace(lane.recipe, field="")),
         several=True,
-        help=f"Any text or source code, or {format_titles()}. A new upload replaces the last one.",
+        help=f"Source code, or these formats: {formats}. A new upload replaces the last one.",
         most_bytes=limits.APP_CORPUS.most,
         change=_on_upload(lane),
     )

@@ -1,6 +1,6 @@
 """One of the runs on the page: its recipe, and the changes that its controls make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tokenviz.pages.shared import mix_tokenizers
@@ -9,7 +9,7 @@ from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Recipe, Trained
 from tokenviz.pages.shared.sources import CorpusSource
-from tokenviz.pages.train.state import SECOND, State, second_recipe
+from tokenviz.pages.train.state import CHECK, SECOND, State, second_recipe
 
 
 @dataclass(frozen=True)
@@ -48,3 +48,13 @@ def lanes_of(state: State, host: Host) -> list[Lane]:
         recipe, uploads = second_recipe(state, host)
         lanes.append(Lane(host, recipe, state.second.options, SECOND, uploads))
     return lanes
+
+
+def check_lane(state: State, host: Host) -> Lane:
+    """The corpus of "Check my merges". It borrows the training's text, and never changes it."""
+    own, checked = state.recipe, state.checked
+    assert checked
+    can_borrow = own.corpus == checked.corpus == "files" and host.files.get("files")
+    if can_borrow and not host.files.get(f"{CHECK}files"):
+        return Lane(host, own, {}, CHECK, uploads="")
+    return Lane(host, replace(checked, pasted=checked.pasted or own.pasted), {}, CHECK, CHECK)

@@ -17,6 +17,7 @@ from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
 from tokenviz.training.options import AlgorithmName
 
 SECOND = "b_"  # the prefix of the second run's URL parameters and uploads
+CHECK = "check_"  # the same for the corpus of "Check my merges"
 
 _BUILT_IN_RUN: Any = Literal[("", *ALGORITHMS, *mix_tokenizers.TITLES)]
 _Index = Annotated[int, Meta(ge=0)]
@@ -34,12 +35,20 @@ class SecondRecipe(Recipe):
 
 
 @dataclass(frozen=True, kw_only=True)
+class CheckRecipe(Recipe):
+    """The corpus that merges are checked on. It follows the training's until one is chosen."""
+
+    corpus: CorpusKey = field()
+
+
+@dataclass(frozen=True, kw_only=True)
 class State:
     recipe: Recipe = field(metadata=nested())
     compare: bool = False
     second: SecondRecipe | None = field(default=None, metadata=nested(SECOND))
     story: _BUILT_IN_RUN = ""  # the short story's run by an algorithm, or a mix tokenizer's run
     check: _Convention = ""  # "Check my merges" is open, with this convention
+    checked: CheckRecipe | None = field(default=None, metadata=nested(CHECK))
     text: str = ""  # the sample; if it is empty, the corpus's own sample is used
     # The step that other pages use. It is here so that Back to another training takes it away.
     at: _Index | None = None
@@ -63,7 +72,8 @@ def resolve(given: Given, host: Host) -> State:
     if state.compare:
         state = replace(state, second=_second(given, state.recipe))
     if state.shows_check:  # its replay opens where the uploaded merges differ
-        return replace(state, step=None, piece=None, predict=False)
+        checked = given.record(CheckRecipe, CHECK, corpus=state.recipe.corpus).without_unused()
+        return replace(state, checked=checked, step=None, piece=None, predict=False)
     if state.shows_pair:
         return replace(state, piece=None, predict=False)
     # Step 0 is spelled out, because an empty URL means a click in the top bar and not Back.

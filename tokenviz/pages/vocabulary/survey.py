@@ -1,6 +1,7 @@
 """Fit's survey: several tokenizers on a whole corpus, and the words that cost them most."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from tokenviz.analysis.vocabulary.size import suited_unit
@@ -44,8 +45,9 @@ def screen(state: State, host: Host, switch: Choice) -> Iterator[Block]:
     elif state.survey_corpus == "files":
         most = limits.APP_CORPUS.most
         reset = Change({"survey_field": None})
+        read = partial(recipes.source_in, recipe=Recipe())
         upload = Upload(
-            f"{_PREFIX}files", "Your corpus", several=True, most_bytes=most, change=reset
+            f"{_PREFIX}files", "Your corpus", read, several=True, most_bytes=most, change=reset
         )
         yield Columns([upload, Group(_field_chooser(state, host))], [4, 3])
     if not picked:

@@ -101,7 +101,8 @@ def _whole_text_button(subject: Subject, verdict: Verdict) -> Iterator[Block]:
 def _effects_button(subject: Subject, verdict: Verdict) -> Iterator[Block]:
     """The Effects page runs GPT-2, so it can score only a split into GPT-2's own tokens."""
     known = verdict.tokenizer.model.ids
-    if subject.picked.key == "gpt2" and all(Piece(part) in known for part in verdict.parts):
+    runs_it = subject.can_run_model and subject.picked.key == "gpt2"
+    if runs_it and all(Piece(part) in known for part in verdict.parts):
         is_one_word = verdict.text == subject.word.text
         before = subject.explanation.text[: subject.word.start] if is_one_word else ""
         values = {"effect": "split", "before": before, "parts": write_split(verdict.parts)}

@@ -1,9 +1,12 @@
 """What the Why page shows, from top to bottom."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from tokenviz.core.errors import TokenvizError
 from tokenviz.core.prose import quote_text
 from tokenviz.core.tokens import Token
 from tokenviz.explain.evidence import GreedyMatch, MergeTree
@@ -25,7 +28,7 @@ from tokenviz.pages.shared.blocks import (
     View,
 )
 from tokenviz.pages.shared.cache import cached
-from tokenviz.pages.shared.controls import Choice, Text
+from tokenviz.pages.shared.controls import Choice, Control, Text
 from tokenviz.pages.shared.figures import MENU_WIDTH, FigureStyle, animation_blocks, figure_blocks
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
@@ -79,10 +82,27 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     row: list[Block] = [Choice("show", "View", state.show, _TITLES, "segments", hide_label=True)]
     if picked:
         row.append(Menu("save", "Save", _downloads(state, picked), MENU_WIDTH))
-    chooser = Group([tokenizers.one_chooser(state.selection), *notices])
+    blocks = [tokenizers.one_chooser(state.selection), *notices]
+    chooser = Group([_keeping_word(block, state, picked) for block in blocks])
     yield Columns([Group([box, Row(row)]), chooser], [3, 1.4])
     if picked:
-        yield from _answer(state, picked)
+        yield from _answer(state, picked, host)
+
+
+def _keeping_word(block: Block, state: State, picked: Picked | None) -> Block:
+    """Another tokenizer would open on another word of the text, so pick the one on screen."""
+    if not isinstance(block, Control) or not picked or state.pick or state.position is not None:
+        return block
+
+    def change(value: Any) -> Change:
+        values = dict(block.change(value).values)
+        with suppress(TokenvizError):  # a text that can't be explained has no word to keep
+            explanation = _explain(state, picked)
+            if len(explanation.distinct_words) > 1 and (word := _word(state, explanation)):
+                values |= {"word": state.word, "pick": word.text, "position": word.start}
+        return Change(values)
+
+    return replace(block, on_change=change)
 
 
 def _cases(state: State) -> Choice:
@@ -97,7 +117,7 @@ def _cases(state: State) -> Choice:
     )
 
 
-def _answer(state: State, picked: Picked) -> Iterator[Block]:
+def _answer(state: State, picked: Picked, host: Host) -> Iterator[Block]:
     explanation = _explain(state, picked)
     if len(state.word) > LONGEST_EXPLAINED:
         size = f"{LONGEST_EXPLAINED:,} of the {len(state.word):,}"
@@ -116,7 +136,7 @@ def _answer(state: State, picked: Picked) -> Iterator[Block]:
     if len(explanation.distinct_words) > (1 if word else 0):
         yield _word_picker(state, explanation, word)
     if word:
-        yield from _VIEWS[state.show](Subject(state, picked, explanation, word))
+        yield from _VIEWS[state.show](Subject(state, picked, explanation, word, host.has_downloads))
     elif isinstance(found, Token):
         yield View("evidence", added_token_html(found), why.STYLES)
         yield stages

@@ -41,6 +41,7 @@ class Subject:
     picked: Picked
     explanation: Explanation
     word: Word
+    can_run_model: bool = False  # whether Effects can measure the user's own split
 
     @property
     def evidence(self) -> WordEvidence:

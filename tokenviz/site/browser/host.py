@@ -25,6 +25,7 @@ class Included:
 
 class SiteHost(ScreenHost):
     has_downloads = False
+    has_extras = False
 
     def __init__(self, fetch: Fetch, included: Mapping[str, Included]) -> None:
         super().__init__()

@@ -31,11 +31,12 @@ STOPS = {
 
 
 def build(name: str, word: str, cast: Cast) -> Slide:
-    """A stop that can't be made says why, and the other stops still work."""
     module = import_module(f"{__name__}.{STOPS[name].module}")
-    try:
-        slide: Slide = getattr(module, name)(word, cast)
-    except TokenvizError as error:
-        problem = f'<p role="alert">{escape(str(error))}</p>'
-        return Slide("This stop can't be shown", problem, "", Notes("", "", ""), None)
+    slide: Slide = getattr(module, name)(word, cast)
     return slide
+
+
+def failure(error: TokenvizError) -> Slide:
+    """A stop that can't be made says why, and the other stops still work."""
+    problem = f'<p role="alert">{escape(str(error))}</p>'
+    return Slide("This stop can't be shown", problem, "", Notes("", "", ""), None, failed=True)

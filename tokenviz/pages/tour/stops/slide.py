@@ -50,6 +50,7 @@ class Slide:
     notes: Notes
     link: Link | None
     styles: tuple[str, ...] = ()
+    failed: bool = False  # so a host should ask for it again
 
     @property
     def footnote(self) -> str:
@@ -75,6 +76,7 @@ class Slide:
         header = {
             "stop": stop,
             "word": word,
+            "failed": self.failed,
             "headline": self.headline,
             "html": "" if replay else self.view,
             "paces": list(replay.paces.items()) if replay else [],
