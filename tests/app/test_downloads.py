@@ -23,6 +23,6 @@ def test_a_download_that_fails_says_why(monkeypatch):
     app = AppTest.from_function(page_with_a_failing_download, default_timeout=60).run()
     assert not app.get("html")
     with pytest.raises(TokenvizError):
-        makers[0]()  # what a click does; downloads.js then asks for a rerun
+        makers[0]()  # what a click does; clicks.js then asks for a rerun
     app.run()
     assert "table.csv can&#x27;t be saved. It is too large." in app.get("html")[0].proto.body

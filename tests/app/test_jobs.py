@@ -9,7 +9,7 @@ import pytest
 
 import tokenviz as tv
 from tests.app import work
-from tokenviz.app.jobs import Jobs
+from tokenviz.app.jobs.queue import Jobs
 from tokenviz.core import limits
 from tokenviz.pages.shared import tasks
 
@@ -70,7 +70,7 @@ def test_a_result_is_freed_with_its_last_session(tmp_path):
 
 def test_a_worker_ends_when_the_server_is_killed(tmp_path):
     script = (
-        "import sys; from tests.app import work; from tokenviz.app.jobs import Jobs;"
+        "import sys; from tests.app import work; from tokenviz.app.jobs.queue import Jobs;"
         "Jobs().submit('a', work.wait_for, 'never', sys.argv[1]).ended.wait()"
     )
     started = tmp_path / "started"
@@ -87,7 +87,7 @@ def test_a_worker_imports_numpy_before_it_waits_on_standard_input():
 
 
 def test_a_job_ends_when_its_tab_closes(tmp_path, monkeypatch):
-    monkeypatch.setattr("tokenviz.app.jobs._RELOAD_SECONDS", 0)
+    monkeypatch.setattr("tokenviz.app.jobs.queue._RELOAD_SECONDS", 0)
     tabs = {"closing", "staying"}
     jobs = Jobs(1, tabs.__contains__)
     abandoned = jobs.submit("a", work.wait_for, tmp_path / "never", None, LARGE, user="closing")
@@ -119,7 +119,7 @@ def test_a_short_job_passes_the_long_ones(tmp_path):
 
 
 def test_a_small_job_that_runs_long_gives_up_the_short_lane(tmp_path, monkeypatch):
-    monkeypatch.setattr("tokenviz.app.jobs._SHORT_SECONDS", 0)
+    monkeypatch.setattr("tokenviz.app.jobs.queue._SHORT_SECONDS", 0)
     jobs, gate = Jobs(at_once=1), tmp_path / "gate"
     first, second = (jobs.submit(name, work.wait_for, gate) for name in "ab")
     assert first.worker and second.worker

@@ -325,7 +325,7 @@ def test_back_to_a_url_with_no_step_shows_the_start(page, app):
     page.evaluate(
         """() => {
             history.replaceState(null, "", "?corpus=hug");
-            History.prototype.pushState.call(history, null, "", "?corpus=hug&step=4");
+            history.pushState(null, "", "?corpus=hug&step=4");
         }"""
     )
     page.go_back()
@@ -365,7 +365,7 @@ def test_a_download_still_arrives_when_a_rerun_overtakes_it(page, app):
     with page.expect_download() as started:
         press(page, "tokenizer.json")
         page.wait_for_function("() => Boolean(window.sendLate)")
-        page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+        page.keyboard.press("r")  # Streamlit's key for a rerun
         settle(page)
         page.evaluate("window.sendLate()")
     assert started.value.suggested_filename == "tokenizer.json"

@@ -22,11 +22,11 @@ def public(monkeypatch):
 def test_the_flag_sets_the_variable_that_workers_inherit(monkeypatch):
     monkeypatch.setenv(limits.PUBLIC_VARIABLE, "0")
     assert not limits.is_public()
-    started = []
-    monkeypatch.setattr("tokenviz.app.launch._warm_up_once_listening", lambda: None)
-    monkeypatch.setattr("streamlit.web.cli.main", lambda flags, **_: started.extend(flags))
+    started = {}
+    monkeypatch.setattr("sys.argv", [])
+    monkeypatch.setattr("streamlit.App.run", lambda _, config: started.update(config))
     assert CliRunner().invoke(command, ["app", "--public"]).exit_code == 0
-    assert limits.is_public() and "--server.maxUploadSize=10" in started
+    assert limits.is_public() and started["server.maxUploadSize"] == 10
 
 
 def test_the_chooser_lists_only_what_can_be_loaded():

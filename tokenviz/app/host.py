@@ -9,11 +9,15 @@ import streamlit as st
 
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.app.jobs import waiting
+from tokenviz.app.tab import stay, tab
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.host import Host, Work
 
 T = TypeVar("T")
+
+URL_KEY = "url"  # of the component that url.py mounts
+_POSITION = {"step", "piece", "predict"}
 
 # Work in the server slows every user's page. Past this much CPU time, it starts again as a job.
 _SECONDS_IN_SERVER = 0.6
@@ -70,11 +74,30 @@ def session() -> Session:
     return found
 
 
-def act(change: Change | None) -> None:
-    """Carry out a user's action. Call it from a widget's callback."""
+def act(change: Change | None, typing_in: str | None = None) -> None:
+    """Carry out a user's action. Call it from a widget's callback.
+
+    All that is typed in one box, with no other action in between, is one step for Back.
+    """
+    follow_player()
+    stay()
     if change is None:
         return
-    if not st.session_state.get("has-acted"):
-        session().follow_browser(st.query_params.to_dict())
-    st.session_state["has-acted"] = True
-    session().apply(change)
+    visit, this = session(), tab()
+    if typing_in is None or typing_in != this.typing_in:
+        this.entry = "new"
+    this.typing_in = typing_in
+    if change.page or _POSITION & change.values.keys():
+        this.take_turn()
+    visit.apply(change)
+
+
+def follow_player() -> None:
+    """Take over the position that the player has moved to in the browser."""
+    move = st.session_state.get(URL_KEY, {}).get("moved")
+    visit, this = session(), tab()
+    if move and move["id"] != this.last_move and move["turn"] == this.turn:
+        this.last_move = move["id"]
+        visit.follow_browser({name: str(text) for name, text in move["position"].items()})
+        this.url = visit.url()
+        stay()

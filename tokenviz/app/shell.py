@@ -3,19 +3,21 @@
 import ctypes
 import os
 import sys
-from functools import cache, partial
+from functools import cache
 
 import streamlit as st
-from streamlit import delta_generator
+from starlette.formparsers import MultiPartParser
 
 from tokenviz.app import warm_up
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import session
 from tokenviz.app.render import draw_all
-from tokenviz.app.url import read_url, write_url
+from tokenviz.app.tab import connected_tab, stay
+from tokenviz.app.url import read_url, switch_to, write_url
 from tokenviz.pages import PAGES
 from tokenviz.views.assets import static
 
+_FRONT = next(iter(PAGES))
 _M_ARENA_MAX = -8  # an option of the C library's allocator
 
 
@@ -23,8 +25,8 @@ _M_ARENA_MAX = -8  # an option of the C library's allocator
 def start_server() -> None:
     """What a server needs once, however it was started."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    # Otherwise Streamlit spends 0.2 s of the first screen on checking that this isn't a REPL.
-    delta_generator._use_warning_has_been_displayed = True
+    # Starlette would write an upload of more than 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
     _share_one_heap()
     warm_up.start()
 
@@ -40,27 +42,47 @@ def main() -> None:
     icon = static("icon.svg")
     st.set_page_config(page_title="tokenviz", page_icon=icon, layout="wide")
     st.logo(icon)
-    pages = {name: _page(name) for name in PAGES}
-    current = st.navigation(list(pages.values()), position="top")
-    st.html(f"<style>{app_static('app.css')}</style>")
-    component("shell", "shell.js", "", app_static("downloads.js"))(key="shell")
-    current.run()
-
-
-def _page(name: str) -> "st.Page":
-    first = name == next(iter(PAGES))
-    render = partial(_render, name)
-    return st.Page(render, title=name.title(), url_path=name, default=first, help=PAGES[name])
-
-
-def _render(name: str) -> None:
+    pages, unlisted = _pages()
+    current = st.navigation([*pages.values(), unlisted], position="top")
+    name = current.url_path or _FRONT
     st.set_page_config(page_title=f"{name.title()} · tokenviz")
+    st.html(f"<style>{app_static('app.css')}</style>")
+    shell = component("shell", "shell.js", "", app_static("clicks.js"))
+    shell(key="shell", on_rerun_change=stay)
     visit = session()
-    if st.session_state.get("has-acted") and visit.page != name:  # the action opens another page
-        del st.session_state["has-acted"]
-        st.switch_page(_page(visit.page))
+    if connected_tab().path == current.url_path and visit.page != name:
+        switch_to(pages[visit.page])
     with warm_up.drawing(name):
-        if read_url(name):
+        if read_url(name, current.url_path):
             write_url()
-            draw_all([visit.link_problems])
-            draw_all(visit.screen())
+            current.run()
+
+
+def _pages() -> tuple[dict[str, "st.Page"], "st.Page"]:
+    """The top bar's pages by name, and the front page's other path.
+
+    The front page answers both at the root and at its own name. The top bar has whichever of them
+    the user came by.
+    """
+    came_by_name = (st.context.url or "").endswith(f"/{_FRONT}")
+    came_by_name = st.session_state.setdefault("came-by-name", came_by_name)
+    pages = {name: _page(name, name, is_listed=True) for name in PAGES}
+    pages[_FRONT] = _page(_FRONT, _FRONT if came_by_name else "", is_listed=True)
+    return pages, _page(_FRONT, "" if came_by_name else _FRONT, is_listed=False)
+
+
+def _page(name: str, path: str, *, is_listed: bool) -> "st.Page":
+    return st.Page(
+        _draw,
+        title=name.title(),
+        url_path=path,
+        default=not path,
+        visibility="visible" if is_listed else "hidden",
+        help=PAGES[name],
+    )
+
+
+def _draw() -> None:
+    visit = session()
+    draw_all([visit.link_problems])
+    draw_all(visit.screen())

@@ -1,42 +1,57 @@
-"""Keep the browser's URL and the session in step, through links, reloads and the Back button."""
+"""Keep the browser's URL and the session in step, through links, reloads, Back and Forward.
+
+Only Streamlit adds entries to the history: one for each choice, and one for each change of page.
+static/url.js amends the current entry, for what is not worth an entry of its own: filling in a new
+page's URL, more typing in the same box, and the player's steps.
+
+Widgets with `bind="query-params"` can't do this job, because a URL also holds choices whose
+controls are on other pages, and one action can change several choices.
+"""
+
+import secrets
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from tokenviz.app.drawing import component
-from tokenviz.app.host import session
+from tokenviz.app.host import URL_KEY, follow_player, session
+from tokenviz.app.tab import tab
 from tokenviz.pages.session import KEPT
 
-_WENT_BACK = "back"  # shell.js adds this parameter after Back or Forward
 
-
-def read_url(page: str) -> bool:
-    """Bring the session to this page. Returns False while the browser is asked for a long text."""
-    visit, url = session(), st.query_params.to_dict()
-    went_back = url.pop(_WENT_BACK, None) is not None
-    has_acted = st.session_state.pop("has-acted", False)
-    if page == st.session_state.get("written-page"):
-        # After quick actions the browser's URL may still be an old one, so it can't be trusted.
-        if has_acted:
-            return True
-        if not went_back:
-            if url:
-                visit.follow_browser(url)
-            return True
-    elif not url and not went_back:  # the top bar, which keeps the user's choices
-        visit.open(page)
+def read_url(page: str, path: str) -> bool:
+    """Open the URL, if the user has come to it. Returns False if it needs a text from the tab."""
+    follow_player()
+    visit, this, received = session(), tab(), st.query_params.to_dict()
+    is_new_page = path != this.path
+    is_new_url = not this.entry and received not in (this.streamlit_url, this.url)
+    if this.told_url is not None:
+        visit.open(page, this.told_url)
+    elif not (is_new_page or is_new_url):
         return True
-    if not _fetch_texts(visit.missing_texts(url)):
+    elif visit.missing_texts(received):
+        this.entry = None
+        _mount(query=None)
         return False
-    visit.open(page, url)
+    elif is_new_page and not received:  # the top bar, which keeps the user's choices
+        visit.open(page)
+    else:
+        visit.open(page, received)
+    this.path, this.streamlit_url = path, received
+    this.told_url = this.entry = this.typing_in = None
+    this.take_turn()
     return True
 
 
 def write_url() -> None:
-    visit = session()
+    visit, this = session(), tab()
     url = visit.url()
-    if url != st.query_params.to_dict():
+    is_new_entry = this.entry == "new" and url != this.url
+    this.url, this.entry = url, None
+    if is_new_entry:
+        this.streamlit_url = url
         st.query_params.from_dict(url)
-    st.session_state["written-page"] = visit.page
+    _mount(urlencode(url))
     in_use = {digest for name, digest in url.items() if name.endswith(KEPT)}
     texts = {digest: text for text, digest in visit.kept.items() if digest in in_use}
     with st.container(key="kept-texts"):
@@ -44,12 +59,31 @@ def write_url() -> None:
             component("keep_texts", "keep_texts.js", "")(key="keep-texts", data=texts)
 
 
-def _fetch_texts(digests: list[str]) -> bool:
-    """Ask the tab's own storage for these texts. Returns whether it has answered."""
-    if not digests:
-        return True
-    fetch = component("fetch_texts", "fetch_texts.js", "")
-    answer = fetch(key=f"fetch-{'-'.join(digests)}", data=digests, on_texts_change=lambda: None)
-    for text in answer.get("texts") or ():
-        session().keep(str(text))
-    return answer.get("texts") is not None
+def switch_to(page: "st.Page") -> None:
+    """Open the page that an action has asked for."""
+    this = tab()
+    this.path, this.streamlit_url, this.entry = page.url_path, this.url, "same"
+    # Streamlit changes the parameters before the path, so new ones would add a half-made entry.
+    st.switch_page(page, query_params=this.url)
+
+
+def _mount(query: str | None) -> None:
+    """With no `query`, url.js answers with the browser's URL and the long texts that it names."""
+    this = tab()
+    data = {
+        "query": query,
+        "visit": session().host.visit_id,
+        "turn": this.turn,
+        "lastMove": this.last_move,
+        "run": secrets.token_hex(4),  # a component hears only of data that has changed
+    }
+    component("url", "url.js", "")(
+        key=URL_KEY, data=data, on_told_change=_hear, on_moved_change=lambda: None
+    )
+
+
+def _hear() -> None:
+    if told := st.session_state[URL_KEY].get("told"):
+        for text in told["texts"]:
+            session().keep(str(text))
+        tab().told_url = {str(name): str(text) for name, text in told["url"].items()}

@@ -41,7 +41,7 @@ def app(
     ] = False,
 ) -> None:
     """Open the app."""
-    from tokenviz.app.launch import serve
+    from tokenviz.app.launch.server import serve
 
     serve(host, port, browser, public)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
 
 from tokenviz.app.drawing import note, problem
-from tokenviz.app.jobs import Job, Jobs
+from tokenviz.app.jobs.job import Job
+from tokenviz.app.jobs.queue import Jobs
+from tokenviz.app.tab import connected_tab, stay
 from tokenviz.core import limits
 from tokenviz.pages.shared.blocks import NoResultError, Progress
 from tokenviz.pages.shared.host import Work
@@ -30,7 +30,7 @@ class _Watch:
 
 @st.cache_resource(show_spinner=False)
 def _jobs() -> Jobs:
-    return Jobs(1 if limits.is_public() else 2, runtime.get_instance().is_active_session)
+    return Jobs(1 if limits.is_public() else 2, lambda tab: tab.is_connected)
 
 
 def result(slot: str, digest: str, doing: str, work: Work[Any], *arguments: Any) -> Any:
@@ -41,7 +41,7 @@ def result(slot: str, digest: str, doing: str, work: Work[Any], *arguments: Any)
     """
     watch = _watches().get(slot)
     if watch is None or watch.digest != digest or watch.is_dropped:
-        job = _jobs().submit(digest, work, *arguments, user=_user())
+        job = _jobs().submit(digest, work, *arguments, user=connected_tab())
         forget(slot)
         watch = _watches()[slot] = _Watch(digest, job)
         job.ended.wait(_PATIENCE)
@@ -69,38 +69,39 @@ def show(slot: str, doing: str) -> None:
             problem(watch.job.error)
         else:
             note(f"{doing} was cancelled.")
-        st.button("Try again", key=f"again-{slot}", on_click=forget, args=(slot,))
+        st.button("Try again", key=f"again-{slot}", on_click=_try_again, args=(slot,))
+
+
+def _try_again(slot: str) -> None:
+    stay()
+    forget(slot)
 
 
 def forget(slot: str) -> None:
     """Drop this slot's job, cancelling it if it is under way."""
     watch = _watches().pop(slot, None)
     if watch and watch.job:
-        _jobs().release(watch.job, _user())
+        _jobs().release(watch.job, connected_tab())
 
 
 @st.fragment(run_every=0.3)
 def _show_progress(slot: str, doing: str) -> None:
     watch = _watches().get(slot)
     if not watch or not watch.job or watch.job.ended.is_set():
+        stay()
         st.rerun()
+    connected_tab()  # after a lost connection, only this fragment may be running
     position = _jobs().position(watch.job)
     status = f"Waiting for a turn: number {position} in the queue…" if position else f"{doing}…"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(watch.job.progress or 0.0, status)
         if st.button("Cancel", key=f"cancel-{slot}"):
             job, watch.job = watch.job, None
-            _jobs().release(job, _user())
+            _jobs().release(job, connected_tab())
+            stay()
             st.rerun()
 
 
 def _watches() -> dict[str, _Watch]:
     watches: dict[str, _Watch] = st.session_state.setdefault("watches", {})
     return watches
-
-
-def _user() -> str:
-    """Streamlit's id for this browser tab. A reload gets a new one."""
-    context = get_script_run_ctx()
-    assert context
-    return context.session_id

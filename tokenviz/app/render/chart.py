@@ -16,8 +16,8 @@ from tokenviz.pages.shared.cache import cached, digest_of
 @draw.register
 def _chart(chart: Chart) -> None:
     def clicked() -> None:
-        if chart.on_click and (points := st.session_state[chart.key].selection.points):
-            act(chart.on_click(points[0]))
+        points = st.session_state[chart.key].selection.points
+        act(chart.on_click(points[0]) if chart.on_click and points else None)
 
     def show() -> None:
         st.plotly_chart(

@@ -53,7 +53,7 @@ def _view(view: View) -> None:
 def _download(download: Download) -> None:
     """Streamlit hides the reason when a file can't be made, so it is kept for the next rerun.
 
-    A click must not start a rerun, which can make Streamlit lose the file. downloads.js starts one
+    A click must not start a rerun, which can make Streamlit lose the file. clicks.js starts one
     after a failure.
     """
     key = f"download-{download.file_name}-{download.label}"

@@ -9,6 +9,7 @@ import streamlit as st
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import act, session
 from tokenviz.app.render.dispatch import draw
+from tokenviz.app.tab import is_news, tab
 from tokenviz.pages.shared.controls import (
     Button,
     Choice,
@@ -46,8 +47,12 @@ def _tabs(choice: Choice) -> None:
     """Only the row of tabs. The page's next blocks are the open tab's content."""
     by_title = {title: value for value, title in choice.options.items()}
     tied = _tie(choice, choice.options[choice.value], by_title.__getitem__)
+    # A new default would make a new row of tabs, and the keyboard's focus would be lost.
+    first = f"first-{tied['key']}"
+    if tied["key"] not in st.session_state:
+        st.session_state[first] = choice.options[choice.value]
     with st.container(key=f"tabs-{choice.key}"):
-        st.tabs(list(by_title), default=choice.options[choice.value], **tied)
+        st.tabs(list(by_title), default=st.session_state[first], **tied)
 
 
 @draw.register
@@ -96,28 +101,37 @@ def _number(number: Number) -> None:
 
 @draw.register
 def _text(text: Text) -> None:
-    if text.live and not text.one_line:
-        _live_text(text)
-    elif text.rows > 1:
-        keywords = _keywords(text, text.value) | {"value": text.value}
-        st.text_area(
-            text.label, height=20 + 24 * text.rows, placeholder=text.placeholder, **keywords
-        )
+    if text.rows > 1 or (text.live and not text.one_line):
+        _text_box(text)
     else:
         keywords = _keywords(text, text.value) | {"value": text.value}
         st.text_input(text.label, placeholder=text.placeholder, live=text.live, **keywords)
 
 
-def _live_text(text: Text) -> None:
-    """Streamlit's own text area reports only when it loses the focus."""
+def _text_box(text: Text) -> None:
+    """Streamlit's own text area reports only when it is left, and a reload empties it."""
     key = f"text-box-{text.key}"
-    shown = text.value.encode(errors="replace").decode()
+
+    def typed() -> None:
+        if (sent := st.session_state[key].get("typed")) and is_news(key, sent["at"]):
+            act(text.change(str(sent["text"])), _typing_in(text))
+
+    data = {
+        "key": text.key,
+        "label": text.label,
+        "hideLabel": text.hide_label,
+        "placeholder": text.placeholder,
+        "text": text.value.encode(errors="replace").decode(),
+        "rows": text.rows,
+        "live": text.live,
+    }
     component("text_box", "text_box.js", static("theme.css") + app_static("text_box.css"))(
-        key=key,
-        data={"label": text.label, "text": shown, "rows": text.rows},
-        on_typed_change=lambda: act(text.change(str(st.session_state[key]["typed"]["text"]))),
-        width=text.width or "stretch",
+        key=key, data=data, on_typed_change=typed, width=text.width or "stretch"
     )
+
+
+def _typing_in(control: Control) -> str | None:
+    return control.key if isinstance(control, Text) and control.live else None
 
 
 @draw.register
@@ -160,7 +174,13 @@ def _tie(
     if memory.get(key, value) != value:
         renewals[name] += 1
         key = f"{name}-{renewals[name]}"
-    return {"key": key, "on_change": lambda: act(control.change(parse(memory[key])))}
+    tab().reported[name] = value
+
+    def changed() -> None:
+        if is_news(name, memory[key]):
+            act(control.change(parse(memory[key])), _typing_in(control))
+
+    return {"key": key, "on_change": changed}
 
 
 def _widget_name(control: Control) -> str:

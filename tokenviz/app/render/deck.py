@@ -7,6 +7,7 @@ import streamlit as st
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import act
 from tokenviz.app.render.dispatch import draw
+from tokenviz.app.tab import is_news
 from tokenviz.app.turns import let_others_finish
 from tokenviz.pages.shared.deck import Deck
 from tokenviz.views.tour import deck_css, deck_js
@@ -19,7 +20,7 @@ def _deck(deck: Deck) -> None:
     memory, last_turn = st.session_state, f"{deck.key}-turn"
 
     def moved() -> None:
-        if move := memory[deck.key].get("moved"):
+        if (move := memory[deck.key].get("moved")) and is_news(deck.key, move):
             memory[last_turn] = move["turn"]
             act(deck.on_move(str(move["stop"]), str(move["word"])))
 

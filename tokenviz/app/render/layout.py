@@ -3,6 +3,7 @@
 import streamlit as st
 
 from tokenviz.app.render.dispatch import draw, draw_all
+from tokenviz.app.tab import stay
 from tokenviz.pages.shared.blocks import Columns, Fold, Group, Menu, Row
 
 
@@ -28,9 +29,7 @@ def _columns(columns: Columns) -> None:
 
 @draw.register
 def _menu(menu: Menu) -> None:
-    with st.popover(
-        menu.label, key=menu.key, on_change="rerun" if menu.lazy else "ignore"
-    ) as panel:
+    with st.popover(menu.label, key=menu.key, on_change=stay if menu.lazy else "ignore") as panel:
         if panel.open or not menu.lazy:
             with st.container(width=menu.width or "stretch"):
                 draw_all(menu.children)
@@ -38,6 +37,6 @@ def _menu(menu: Menu) -> None:
 
 @draw.register
 def _fold(fold: Fold) -> None:
-    with st.expander(fold.label, key=fold.key, on_change="rerun") as panel:
+    with st.expander(fold.label, key=fold.key, on_change=stay) as panel:
         if panel.open:
             draw_all(fold.children)

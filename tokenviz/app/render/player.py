@@ -1,12 +1,13 @@
-"""The replay player. static/player.js mounts it, and keeps its position in the URL."""
+"""The replay player. static/player.js mounts it, and tells static/url.js where it is."""
 
 import json
 
 import streamlit as st
 
 from tokenviz.app.drawing import component
-from tokenviz.app.host import act, session
+from tokenviz.app.host import act
 from tokenviz.app.render.dispatch import draw
+from tokenviz.app.tab import tab
 from tokenviz.pages.shared.player import ClickedToken, Player
 from tokenviz.views import replay
 
@@ -21,7 +22,7 @@ def _player(player: Player) -> None:
     header = {
         "digest": player.frames.digest,
         "position": {"step": player.step, "piece": player.piece, "predict": player.predict},
-        "url": session().url() if player.in_url else None,
+        "turn": tab().turn if player.in_url else None,
         "options": dict(player.options),
         "clickable": player.on_token is not None,
     }

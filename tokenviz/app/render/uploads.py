@@ -3,9 +3,6 @@
 import math
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tokenviz.app.drawing import note
 from tokenviz.app.host import act, session
@@ -24,7 +21,7 @@ def _upload(upload: Upload) -> None:
 
     def receive() -> None:
         chosen = memory[key] if upload.several else [memory[key]]
-        if new := tuple(_take(file) for file in chosen if file):
+        if new := tuple(UserFile(file.name, file.getvalue()) for file in chosen if file):
             held[upload.key] = upload.combine(held.get(upload.key, ()), new)
             memory[count] = memory.get(count, 0) + 1  # a new key empties Streamlit's own list
             act(upload.change)
@@ -45,11 +42,3 @@ def _upload(upload: Upload) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             note(f"Using {listed(file.name for file in files)}. A link can't carry uploaded files.")
             st.button("Remove", key=f"remove-{upload.key}", on_click=remove)
-
-
-def _take(file: UploadedFile) -> UserFile:
-    """Streamlit would keep its copy of every upload until the tab is closed."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    return UserFile(file.name, file.getvalue())

@@ -1,3 +1,3 @@
 // For the type checker alone: these come from the code that is put before player.js and shell.js.
 declare const mount: typeof import("../../views/replay/player/mount.js").mount;
-declare const guardDownloads: typeof import("./downloads.js").guardDownloads;
+declare const guardClicks: typeof import("./clicks.js").guardClicks;

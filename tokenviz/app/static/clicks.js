@@ -1,17 +1,21 @@
-// Make a click on a download button give the file that the screen describes.
+// Make a click on a download or on the top bar act on what the screen shows.
 
 const DOWNLOAD = '[data-testid="stDownloadButton"] button';
+const PAGE_LINK = '[data-testid="stTopNavLink"]';
 
-export function guardDownloads() {
-  downloadWhatWasTyped();
-  retryStaleDownloads();
+/** @param {() => void} rerun */
+export function guardClicks(rerun) {
+  waitForWhatWasTyped();
+  retryStaleDownloads(rerun);
 }
 
 /**
  * A box reports its text only when it is left, so a click on a download straight after typing would
- * get the file for the old text. That click is held until the page has been redrawn.
+ * get the file for the old text, and a click on another page would lose the text. Such a click is
+ * held until the page has been redrawn.
  */
-function downloadWhatWasTyped() {
+function waitForWhatWasTyped() {
+  const HELD = `${DOWNLOAD}, ${PAGE_LINK}`;
   const PATIENCE_MS = 3000; // if the text ends up unchanged, nothing is redrawn
   const app = document.querySelector('[data-testid="stApp"]');
   if (!app) return;
@@ -21,10 +25,12 @@ function downloadWhatWasTyped() {
   let heldKey;
   /** Two downloads can have one label, but each container has a class made from its own key.
    * @param {Element} button */
-  const keyOf = (button) => button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)?.[0];
+  const keyOf = (button) =>
+    button.getAttribute("href") ??
+    button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)?.[0];
   const settle = () => {
     phase = "settled";
-    const buttons = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(DOWNLOAD)]);
+    const buttons = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(HELD)]);
     if (heldKey) buttons.find((button) => keyOf(button) === heldKey)?.click();
     heldKey = undefined;
   };
@@ -39,9 +45,10 @@ function downloadWhatWasTyped() {
   });
   /** @param {MouseEvent} event */
   const hold = (event) => {
-    const button = /** @type {Element} */ (event.target).closest?.(DOWNLOAD);
+    const button = /** @type {Element} */ (event.target).closest?.(HELD);
     if (!button || phase === "settled") return;
     event.stopPropagation();
+    event.preventDefault();
     heldKey = keyOf(button);
     setTimeout(() => phase === "typed" && heldKey && settle(), PATIENCE_MS);
   };
@@ -52,8 +59,9 @@ function downloadWhatWasTyped() {
  * Each rerun gives a download a new id, so a click fails if a rerun ends before the server has
  * answered it. Such a click is repeated once, when the page has been redrawn. If it fails again,
  * the file can't be made, and a rerun shows the reason.
+ * @param {() => void} rerun
  */
-function retryStaleDownloads() {
+function retryStaleDownloads(rerun) {
   const app = document.querySelector('[data-testid="stApp"]');
   if (!app) return;
   /** @type {HTMLElement | null} */
@@ -69,7 +77,7 @@ function retryStaleDownloads() {
     if (failure === firstFailure) return;
     if (firstFailure) {
       watcher.disconnect();
-      dispatchEvent(new PopStateEvent("popstate"));
+      rerun();
       return;
     }
     firstFailure = failure;

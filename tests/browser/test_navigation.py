@@ -1,0 +1,122 @@
+"""Back, Forward, reload and the keyboard, several actions in a row."""
+
+import re
+
+import pytest
+
+from tests.browser.app import choose, settle, visit
+from tests.browser.test_shell import back, go
+from tests.browser.test_train_page import check_step, press, slider
+from tests.replays import example
+from tokenviz.corpora.examples import EXAMPLES
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=30_000)
+
+
+def test_back_returns_to_the_last_corpus_at_its_step(page, offline_app):
+    visit(page, f"{offline_app}/train?corpus=fable&step=37")
+    check_step(page, example("fable", "bpe")[0], 37)
+    expect(page.get_by_role("link", name="Train")).to_have_attribute("aria-current", "page")
+    choose(page, "Corpus", EXAMPLES["hug"].title)
+    page.get_by_role("heading", level=1).click()
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    choose(page, "Corpus", EXAMPLES["fable"].title)
+    back(page)
+    check_step(page, example("hug", "bpe")[0], 5)
+    assert page.url.endswith("/train?corpus=hug&step=5")
+    for _ in range(3):  # sooner than the server answers
+        page.evaluate("history.back()")
+        page.evaluate("history.forward()")
+    settle(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert page.url.endswith(f"step={slider(page).input_value()}")
+    assert page.evaluate("Object.hasOwn(history, 'pushState')") is False
+
+
+@pytest.mark.parametrize(
+    ("link", "label"),
+    [
+        ("why?word=strawberry", "A word or a short text"),
+        ("tokenize", "Your text"),
+        ("tokenize?task=chat", "Message 1"),
+        ("effects", "Prompt B"),
+    ],
+)
+def test_back_undoes_all_the_typing_in_a_box_that_has_the_focus(page, offline_app, link, label):
+    visit(page, f"{offline_app}/{link}")
+    box, main = page.get_by_role("textbox", name=label), page.get_by_test_id("stMain")
+    before = page.url, main.aria_snapshot()
+    for text in ("blue", "blueberries"):
+        box.fill(text)
+        page.wait_for_url(re.compile(f"{text}(?!berries)"))
+    settle(page)
+    back(page)
+    assert (page.url, main.aria_snapshot()) == before
+    page.go_forward()
+    expect(box).to_have_value("blueberries")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_paste_survives_a_reload_before_it_is_sent_and_after_it_is_replaced(page, offline_app):
+    text = "the otter swims to the lighthouse " * 353
+    visit(page, f"{offline_app}/?corpus=text")
+    box = page.get_by_label("Text to train on")
+    box.fill(text)
+    page.reload()
+    expect(box).to_have_value(text)
+    press(page, "Train")
+    expect(slider(page)).to_be_visible()
+    choose(page, "Corpus", EXAMPLES["hug"].title)
+    page.reload()
+    settle(page)
+    page.go_back()
+    expect(box).to_have_value(text)
+    expect(page.locator(".tvp-sample")).to_contain_text("otter")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_weight_typed_without_enter_survives_leaving_the_page(page, offline_app):
+    visit(page, f"{offline_app}/?corpus=parity")
+    press(page, "Mix")
+    weight = page.get_by_role("spinbutton", name="Weight of English")
+    weight.fill("7")
+    page.get_by_role("link", name="Effects").click()
+    page.wait_for_url("**/effects")
+    settle(page)
+    go(page, "Train")
+    press(page, "Mix")
+    expect(weight).to_have_value("7")
+
+
+def test_the_keyboard_gets_into_a_menu_and_stays_on_the_tabs(page, offline_app):
+    visit(page, f"{offline_app}/languages")
+    button = page.get_by_role("button", name="Languages")
+    button.press("Enter")
+    expect(page.get_by_role("dialog")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("dialog").locator(":focus")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+
+    go(page, "Effects")
+    tabs = page.get_by_role("tab")
+    tabs.first.focus()
+    for index, effect in [(1, "split"), (2, "undertrained")]:
+        page.keyboard.press("ArrowRight")
+        page.wait_for_url(f"**effect={effect}")
+        settle(page)
+        expect(tabs.nth(index)).to_be_focused()
+    back(page)
+    expect(tabs.nth(1)).to_have_attribute("aria-selected", "true")
+
+
+def test_on_a_phone_the_list_of_pages_closes_after_a_choice(new_page, offline_app):
+    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
+    visit(page, offline_app)
+    for name in ("Why", "Tokenize"):
+        page.get_by_role("button", name="Expand sidebar").tap()
+        page.get_by_role("link", name=name).tap()
+        page.wait_for_url(f"**/{name.lower()}?*")
+        expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()

@@ -1,0 +1,77 @@
+// Amends the history's current entry, so that it holds the URL of what is on the screen.
+// It never adds an entry. url.py explains the whole design.
+
+/**
+ * @typedef {{query: string | null, visit: string, turn: string, lastMove: string}} Data
+ * @typedef {{id: string, turn: string, position: Record<string, string>}} Move
+ * @typedef {(name: string, value: unknown) => void} Send
+ */
+
+const POSITION = /^(piece|predict|step)=/;
+const STREAMLITS_OWN = /^embed(_options)?=/;
+
+/** @type {{data: Data, setStateValue: Send} | undefined} the latest word from the server */
+let latest;
+/** @type {Move | undefined} where the player has moved to, until the server knows it too */
+let move;
+let sentMove = "";
+let visit = "";
+
+/** The parameters stay as the server spelled them, so Streamlit sees no change in its own URL. */
+function amend() {
+  if (!latest || latest.data.query === null) return;
+  let parameters = latest.data.query.split("&").filter(Boolean);
+  if (move) {
+    parameters = parameters.filter((one) => !POSITION.test(one));
+    parameters.push(...Object.entries(move.position).map(([name, text]) => `${name}=${text}`));
+  }
+  const before = location.search.slice(1).split("&");
+  const url = new URL(location.href);
+  url.search = [...before.filter((one) => STREAMLITS_OWN.test(one)), ...parameters].join("&");
+  if (url.href === location.href) return;
+  history.replaceState(history.state, "", url);
+}
+
+/** The URL, and those of its long texts that keep_texts.js has stored. */
+function whatTheTabKnows() {
+  const url = Object.fromEntries(new URLSearchParams(location.search));
+  const digests = Object.keys(url).filter((name) => name.endsWith("_kept"));
+  const texts = digests.map((name) => sessionStorage.getItem(`tokenviz-text-${url[name]}`));
+  return { url, texts: texts.filter((text) => text !== null) };
+}
+
+document.addEventListener("tokenviz-move", (event) => {
+  const { turn, position } = /** @type {CustomEvent<Move>} */ (event).detail;
+  if (turn !== latest?.data.turn) return;
+  const before = location.search;
+  const earlier = move;
+  move = { id: `${Math.random()}`, turn, position };
+  amend();
+  if (location.search === before) move = earlier;
+});
+
+document.addEventListener("tokenviz-leave-player", () => {
+  if (!move || move.id === sentMove) return;
+  sentMove = move.id;
+  latest?.setStateValue("moved", move);
+});
+
+// After Back or Forward, the entry is another one, and Streamlit reruns the page for it.
+addEventListener("popstate", () => {
+  latest = move = undefined;
+});
+
+/** @param {{data: Data, setStateValue: Send, setTriggerValue: Send}} component */
+export default function render({ data, setStateValue, setTriggerValue }) {
+  // A server that has restarted has only Streamlit's copy of the URL, without our amendments.
+  const hasRestarted = visit && visit !== data.visit;
+  visit = data.visit;
+  if (data.query === null || hasRestarted) {
+    latest = undefined;
+    setTriggerValue("told", whatTheTabKnows());
+    return;
+  }
+  latest = { data, setStateValue };
+  if (move?.turn !== data.turn || move.id === data.lastMove) move = undefined;
+  amend();
+}
