@@ -18,6 +18,7 @@ from tokenviz.pages.shared.host import is_offered
 
 _TRAININGS, _PASTES = 200, 24
 _STRANGERS = 6
+_TAB_USERS, _TABS = 20, 400
 
 
 def long_day() -> None:
@@ -76,6 +77,26 @@ def _stranger(port: int, seat: int, keys: list[str]) -> None:
             if not any("more memory than the limit" in problem for problem in visitor.problems):
                 raise
             print(f"The memory limit for a job refused {algorithm} with {size}.", flush=True)
+
+
+def tabs() -> None:
+    """Users of a public server each open a tab, use it on a new text, and close it again."""
+    text = corpus("1 MB")
+    with server("--public") as (port, process), ThreadPoolExecutor(_TAB_USERS) as pool:
+        seconds_until_idle(process)
+        print(f"After the warm-up: {_megabytes(process)} MB", flush=True)
+        used = pool.map(lambda n: _use_a_tab(port, text[n * 1000 :], n), range(_TABS))
+        for n, _ in enumerate(used, start=1):
+            if n % 50 == 0:
+                print(f"After {n} tabs: {_megabytes(process)} MB", flush=True)
+
+
+def _use_a_tab(port: int, text: str, n: int) -> None:
+    with visiting(port) as visitor:
+        if n % 2:
+            visitor.open("tokenize", text=text[:15_000])
+        else:
+            visitor.train_on(text[:5000], "bpe")
 
 
 @contextmanager

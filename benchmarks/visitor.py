@@ -2,6 +2,7 @@
 
 import compileall
 import contextlib
+import json
 import socket
 import subprocess
 import sys
@@ -78,8 +79,9 @@ class Visitor:
         self.open(**url)
         message = BackMsg()
         message.rerun_script.query_string = self._query
-        box = next(e.text_area for e in self.elements if e.HasField("text_area"))
-        message.rerun_script.widget_states.widgets.add(id=box.id, string_value=text)
+        box = next(e.bidi_component for e in self.elements if "pasted" in e.bidi_component.id)
+        typed = json.dumps({"typed": {"text": text, "at": time.time()}}, ensure_ascii=False)
+        message.rerun_script.widget_states.widgets.add(id=box.id, json_value=typed)
         self._ask(message)
         self.wait_for_jobs()
         names = [element.bidi_component.component_name for element in self.elements]

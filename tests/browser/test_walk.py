@@ -1,7 +1,5 @@
 """The random walk through the app."""
 
-import re
-
 import pytest
 
 from tests.browser.app import choose, settle, visit

@@ -8,7 +8,7 @@ from functools import cache
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from tokenviz.app import warm_up
+from tokenviz.app import reach, warm_up
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import session
 from tokenviz.app.render import draw_all
@@ -28,6 +28,7 @@ def start_server() -> None:
     # Starlette would write an upload of more than 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     _share_one_heap()
+    reach.check_address()
     warm_up.start()
 
 
@@ -39,6 +40,7 @@ def _share_one_heap() -> None:
 
 def main() -> None:
     start_server()
+    reach.check_request(st.context.headers)
     icon = static("icon.svg")
     st.set_page_config(page_title="tokenviz", page_icon=icon, layout="wide")
     st.logo(icon)
