@@ -42,7 +42,9 @@ time.perf_counter() - start
 _TRAIN_IN_PYODIDE = """async ([code, text]) => {
     const main = performance.getEntriesByType("resource").find((one) => /main.js$/.test(one.name));
     const python = main.name.replace("main.js", "python/");
-    const pyodide = await (await import(`${python}pyodide.mjs`)).loadPyodide();
+    const createPyodideModule = (await import(`${python}pyodide.asm.js`)).default;
+    const { loadPyodide } = await import(`${python}pyodide.js`);
+    const pyodide = await loadPyodide({ createPyodideModule });
     const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
     const library = await (await fetch(`${python}library.zip`)).arrayBuffer();
     pyodide.unpackArchive(library, "zip", { extractDir });

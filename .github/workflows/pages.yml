@@ -1,14 +1,11 @@
 # Publishes the static site. In a fork, first set Settings > Pages > Source to "GitHub Actions".
+# To choose its tokenizers, set the repository variable SITE_TOKENIZERS, such as "gpt2 xlm-r".
 name: Publish the site
 
 on:
   push:
     branches: [main]
   workflow_dispatch:
-    inputs:
-      tokenizers:
-        description: Tokenizers to include, with spaces between them
-        default: gpt2 bert t5
 
 permissions:
   contents: read
@@ -26,19 +23,19 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: "22"
       - run: make site
         env:
-          ARGS: ${{ inputs.tokenizers }}
+          ARGS: ${{ vars.SITE_TOKENIZERS }}
           PIP_FLAGS: --constraint .ci/constraints.txt
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

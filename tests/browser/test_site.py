@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,7 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 import tokenviz as tv
-from tests.browser.files import serving_files
+from tests.browser.files import PAGES_HEADERS, serving_files, serving_with_nginx
 from tests.cases import TEXTS
 from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
@@ -65,6 +66,12 @@ ASK = """async ([page, url, label]) => {
     }
     if (label) reply = await ask({ kind: "download", key: label });
     return reply.content ? new TextDecoder().decode(reply.content) : reply;
+}"""
+NOTE_A_NEW_SERVICE_WORKER = """async () => {
+    const workers = navigator.serviceWorker;
+    const change = () => new Promise((done) => workers.addEventListener("controllerchange", done));
+    if (!workers.controller) await change();
+    change().then(() => (document.body.dataset.updated = true));
 }"""
 
 
@@ -212,7 +219,7 @@ def test_a_lesson_from_a_paste_to_why_and_back_then_offline(page, folder):
         slider = page.get_by_role("slider", name="Training step")
         slider.fill("4")
         page.wait_for_url("**step=4*")
-        assert not [path for path in server.requested if "tokenizers/" in path or "udhr_" in path]
+        assert not [path for path in server.requested if ".json" in path and "data/" in path]
 
         page.locator(".tvp .tv-token").first.click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Why")
@@ -264,6 +271,85 @@ def test_cancel_ends_the_worker_and_keeps_the_upload(page, site, novels, tmp_pat
     expect(page.get_by_text("Training was cancelled.")).to_be_visible()
     expect(page.get_by_text("Using book.txt.")).to_be_visible()
     assert page.locator(".tvp").count() == 0
+
+
+def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_page, folder):
+    page = new_page(service_workers="block")
+    requested = []
+    page.context.on("request", lambda request: requested.append(request.url))
+    with serving_with_nginx(folder) as url:
+        page.goto(f"{url}/class/tokenviz?corpus=files")
+        idle(page)
+        assert not [url for url in requested if "for_uploads" in url]
+        text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 9
+        file = {"name": "old.txt", "mimeType": "text/plain", "buffer": text.encode("cp1251")}
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.locator("main")).to_contain_text("1251")
+        expect(page.get_by_role("slider", name="Training step")).to_be_visible()
+        assert [url for url in requested if "for_uploads" in url]
+
+
+@pytest.mark.parametrize(
+    ("file", "answer", "reason"),
+    [
+        ("main.js", {"status": 404}, "main.js, or a script that it imports, couldn't be loaded"),
+        ("worker.js", {"status": 404}, "worker.js, couldn't be loaded"),
+        ("pyodide.asm.*js", {"content_type": "application/octet-stream"}, "pyodide.asm.js"),
+        ("pyodide.asm.wasm", {"status": 403}, "error 403 when it was asked for pyodide.asm.wasm"),
+        ("pyodide.asm.wasm", {"body": "<p>Log in to this network</p>"}, "WebAssembly"),
+        ("python_stdlib.zip", {"status": 404}, "updated since you opened it"),
+    ],
+)
+def test_a_failure_to_start_says_why(new_page, site, file, answer, reason):
+    page = new_page()
+    page.context.route(f"**/{file}", lambda route: route.fulfill(**answer))
+    page.goto(f"{site}why/#word=otter", wait_until="commit")
+    expect(page.get_by_role("alert")).to_contain_text(reason)
+    expect(page.get_by_text(re.compile("Loading Python|Python is loading"))).to_have_count(0)
+
+
+def redeploy(folder):
+    """Make the files those of a new build with the same tokenizers. Returns its scripts' folder."""
+    (old,) = folder.glob("assets-*")
+    new = old.rename(folder / "assets-0123456789")
+    for path in (*folder.rglob("*.html"), folder / "service_worker.js"):
+        path.write_bytes(path.read_bytes().replace(old.name.encode(), new.name.encode()))
+    return new
+
+
+def test_a_redeploy_on_pages_breaks_neither_an_open_tab_nor_offline_use(browser, folder, tmp_path):
+    site = shutil.copytree(folder / "class" / "tokenviz", tmp_path / "site")
+    # Not `new_page`, whose routing switches the browser's cache off.
+    with browser.new_context() as context:
+        old_tab, new_tab = context.new_page(), context.new_page()
+        with serving_files(tmp_path, PAGES_HEADERS) as server:
+            url = f"{server.url}/site/"
+            old_tab.goto(f'{url}why/?word=otter&tokenizers=["gpt2"]')
+            expect(old_tab.locator("body")).to_have_attribute("data-offline", "true")
+            old_tab.evaluate(NOTE_A_NEW_SERVICE_WORKER)
+
+            assets = redeploy(site)
+            t5 = json.loads((assets / "contents.json").read_bytes())["included"]["t5"]["folder"]
+            shutil.rmtree(next(site.glob(f"**/{t5}")))  # the teacher has dropped it
+            new_tab.goto(f'{url}tokenize?text=giraffe&tokenizers=["story-bpe"]')
+            expect(new_tab.get_by_label("Your text")).to_have_value("giraffe")
+            assert assets.name in new_tab.locator("script[src]").get_attribute("src")
+            expect(old_tab.locator("body")).to_have_attribute("data-updated", "true")
+
+            # A script and a tokenizer that the old tab hasn't used yet, and one that is gone.
+            context.new_cdp_session(old_tab).send("Network.clearBrowserCache")
+            old_tab.goto(f'{url}why/#word=otter&tokenizers=["bert"]')
+            expect(old_tab.locator("main .tv").first).to_contain_text("BERT")
+            old_tab.goto(f'{url}why/#word=otter&tokenizers=["t5"]')
+            expect(old_tab.get_by_role("alert")).to_contain_text("updated since you opened it")
+            old_tab.get_by_role("link", name="Tour").click()
+            expect(old_tab.get_by_label("Your word")).to_be_visible()
+            old_tab.close()
+
+        context.new_cdp_session(new_tab).send("Network.clearBrowserCache")  # ten minutes pass
+        new_tab.goto(f'{url}why?word=giraffe&tokenizers=["gpt2"]')
+        expect(new_tab.locator("main .tv").first).to_contain_text("GPT-2")
+        assert assets.name in new_tab.locator("script[src]").get_attribute("src")
 
 
 def test_firefox_runs_the_site_and_the_take_home_page(site, folder):

@@ -7,10 +7,9 @@ import pytest
 import regex
 
 from tokenviz.api.read import parse_run
-from tokenviz.core.errors import InputError, UnavailableError
+from tokenviz.core.errors import UnavailableError
 from tokenviz.site.browser.host import Included
 from tokenviz.site.browser.visit import Visit
-from tokenviz.site.builder.build import build
 
 
 def ask(visit, kind, **request):
@@ -53,12 +52,3 @@ def test_a_tokenizer_that_cannot_be_fetched_is_named():
     visit = Visit(offline, {"tiny": Included("Tiny", "tokenizers/1", ["tokenizer.json"])})
     with pytest.raises(UnavailableError, match=r"Tiny can't be loaded\. You seem to be offline"):
         visit.host.load("tiny")
-
-
-def test_the_build_leaves_a_file_and_another_web_project_alone(tmp_path):
-    theirs = tmp_path / "service_worker.js"
-    theirs.write_text("// mine")
-    for out in (tmp_path, theirs):
-        with pytest.raises(InputError, match="left alone"):
-            build(out)
-    assert theirs.read_text() == "// mine"

@@ -8,15 +8,12 @@ from tokenviz.site.browser import visit
 
 
 def start(read_file: Callable[[str], Any], included_json: str) -> visit.Visit:
-    """`read_file` returns a JavaScript array of bytes, or nothing if the request failed."""
+    """`read_file` returns a JavaScript array of bytes, or a string that says why it failed."""
 
     def fetch(path: str) -> bytes:
         array = read_file(path)
-        if array is None:
-            raise UnavailableError(
-                "You seem to be offline, and this page needs a file that your browser hasn't "
-                f"downloaded yet ({path})."
-            )
+        if isinstance(array, str):
+            raise UnavailableError(array)
         data: bytes = array.to_bytes()
         return data
 

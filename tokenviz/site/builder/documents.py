@@ -1,8 +1,11 @@
 """The HTML files: one for each page, with its opening example inside, and the credits."""
 
+import hashlib
 import json
+from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from tokenviz.corpora import udhr
@@ -11,13 +14,21 @@ from tokenviz.screen.drawing import tag
 from tokenviz.site import SITE_PAGES
 from tokenviz.site.builder.data import Credit
 
+CREDITS = "credits.html"
+WATCH_START = Path(__file__).parents[1] / "static" / "watch_start.js"
+
+_INLINE_SCRIPT = WATCH_START.read_text(encoding="utf-8")
 # The page may load nothing from another host.
-_POLICY = "default-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; script-src 'self'"
+_POLICY = (
+    "default-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; script-src 'self' "
+    f"'sha256-{b64encode(hashlib.sha256(_INLINE_SCRIPT.encode()).digest()).decode()}'"
+)
 _SOFTWARE = (
     ("Pyodide", "MPL-2.0"),
     ("Python, and the two examples from its library", "PSF-2.0"),
     ("NumPy, msgspec, Jinja and MarkupSafe", "BSD-3-Clause"),
-    ("charset-normalizer", "MIT"),
+    ("charset-normalizer, javaproperties and PyYAML", "MIT"),
+    ("chardet", "0BSD"),
     ("Adobe's Source Sans and Source Code Pro fonts", "OFL-1.1"),
 )
 
@@ -35,13 +46,14 @@ def page_document(screen: dict[str, Any], assets: str) -> str:
         '<main id="screen"></main>'
         "<noscript>This site needs JavaScript, because it runs in your browser.</noscript>"
         f'<script type="application/json" id="opening">{opening}</script>'
+        f"<script>{_INLINE_SCRIPT}</script>"
         f'<script type="module" src="{root}{assets}/main.js"></script>'
     )
     return _document(page.title(), PAGES[page], body, root, assets)
 
 
 def credits_document(credits: Iterable[Credit], assets: str) -> str:
-    tokenizers = "".join(tag("li", _tokenizer_credit(credit, assets)) for credit in credits)
+    tokenizers = "".join(tag("li", _tokenizer_credit(credit)) for credit in credits)
     software = "".join(
         tag("li", f"{escape(name)}: {_link(licence, f'https://spdx.org/licenses/{licence}.html')}.")
         for name, licence in _SOFTWARE
@@ -55,11 +67,11 @@ def credits_document(credits: Iterable[Credit], assets: str) -> str:
     return _document("Credits", "Who made what this site includes.", body, "./", assets)
 
 
-def _tokenizer_credit(credit: Credit, assets: str) -> str:
+def _tokenizer_credit(credit: Credit) -> str:
     source = _link(credit.repo, f"https://huggingface.co/{credit.repo}")
     licence = escape(credit.licence)
     if credit.licence_file:
-        licence = _link(credit.licence, f"{assets}/{credit.licence_file}")
+        licence = _link(credit.licence, credit.licence_file)
     return f"{escape(credit.title)}, from {source}. Licence: {licence}."
 
 
@@ -84,8 +96,10 @@ def _document(title: str, description: str, body: str, root: str, assets: str) -
 </head><body>
 <header><img src="{icon}" alt="tokenviz" width="24" height="24"><nav>{links}</nav>
 <div id="status" role="status"></div></header>
+<p id="failure" class="problem" role="alert" hidden></p>
 {body}
-<footer><span>Everything runs in your browser, so your text never leaves this computer.</span>
-<a href="{root}credits.html">Credits and licences</a></footer>
+<footer><span>Everything runs in your browser, and your text is never sent to a server.
+A link that you copy includes your text.</span>
+<a href="{root}{CREDITS}">Credits and licences</a></footer>
 </body></html>
 """

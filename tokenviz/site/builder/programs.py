@@ -9,7 +9,13 @@ from tokenviz.core.errors import UnavailableError
 PROJECT = Path(__file__).parents[3]
 
 # These must suit the Pyodide version in package.json.
-_WHEELS = {"numpy": "2.6.0rc1", "msgspec": "0.23.0", "charset_normalizer": "3.5.3"}
+_WHEELS = {
+    "numpy": "2.6.0rc1",
+    "msgspec": "0.23.0",
+    "charset_normalizer": "3.5.3",
+    "chardet": "7.8.0",
+    "javaproperties": "0.8.2",
+}
 _PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 
 
@@ -23,17 +29,14 @@ def npm_package(name: str) -> Path:
     return folder
 
 
-def wheels() -> list[Path]:
+def wheel(name: str) -> Path:
     """Downloaded once, and kept beside the npm packages."""
     folder = npm_package("pyodide").parent / ".cache" / "pyodide-wheels"
-    found = []
-    for name, version in _WHEELS.items():
-        pattern = f"{name}-{version}-*.whl"
-        if not any(folder.glob(pattern)):
-            pip = (sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:")
-            run(f"download {name}", *pip, *_PLATFORM, "--dest", folder, f"{name}=={version}")
-        found.append(next(folder.glob(pattern)))
-    return found
+    pattern = f"{name}-{_WHEELS[name]}-*.whl"
+    if not any(folder.glob(pattern)):
+        pip = (sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:")
+        run(f"download {name}", *pip, *_PLATFORM, "--dest", folder, f"{name}=={_WHEELS[name]}")
+    return next(folder.glob(pattern))
 
 
 def run(purpose: str, *command: str | Path) -> None:

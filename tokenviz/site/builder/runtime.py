@@ -4,52 +4,75 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
-import jinja2
-import markupsafe
-
-from tokenviz.site import SITE_PAGES, regex_adapter
-from tokenviz.site.builder.programs import npm_package, run, wheels
+from tokenviz.site import SITE_PAGES
+from tokenviz.site.builder.programs import npm_package, run, wheel
 from tokenviz.site.builder.unicode_tables import unicode_tables
 
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 _OTHER_HOSTS = ("app/", "cli/", "lessons/", "site/builder/", "site/regex_adapter/")
 _SCRIPTS = ("site/static/", "screen/static/")
-_PURE_PYTHON = {"regex": regex_adapter, "jinja2": jinja2, "markupsafe": markupsafe}
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "__pycache__"}
 _UNUSED_ENDINGS = (".pyi", ".pxd", ".a", ".h")
 
 
-def write_runtime(folder: Path) -> None:
+def write_runtime(folder: Path) -> dict[str, int]:
+    """Returns the sizes of the files that count towards the progress bar while Python loads."""
     pyodide = npm_package("pyodide")
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for name in _PYODIDE_FILES:
-        shutil.copy(pyodide / name, folder)
+        # Stock nginx has no type for ".mjs", and a browser refuses a script with the wrong type.
+        shutil.copy(pyodide / name, folder / name.replace(".mjs", ".js"))
     with tempfile.TemporaryDirectory() as scratch:
         sources = Path(scratch, "sources.zip")
-        with zipfile.ZipFile(sources, "w") as archive:
-            for name, data in _library_files():
-                archive.writestr(name, data)
+        _write_archive(sources, _library_files(), zipfile.ZIP_STORED)
         # Only Pyodide can write its own bytecode, which saves each visitor a few seconds.
         script = Path(__file__).with_name("precompile.mjs")
         run("compile Python for the browser", "node", script, pyodide, sources, folder, *SITE_PAGES)
+    sizes = {file.name: file.stat().st_size for file in folder.iterdir() if file.suffix != ".js"}
+    _write_archive(folder / "for_uploads.zip", _files_for_uploads(), zipfile.ZIP_DEFLATED)
+    return sizes
+
+
+def _write_archive(path: Path, files: Iterable[tuple[str, bytes]], compression: int) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in files:
+            # With no date, the same files give the same archive.
+            archive.writestr(zipfile.ZipInfo(name), data, compression)
 
 
 def _library_files() -> Iterator[tuple[str, bytes]]:
-    for wheel in wheels():
-        with zipfile.ZipFile(wheel) as archive:
-            yield from ((name, archive.read(name)) for name in archive.namelist() if _is_used(name))
+    yield from _from_wheels("numpy", "msgspec", "charset_normalizer")
     for path in sorted(_PACKAGE.rglob("*")):
         name = path.relative_to(_PACKAGE).as_posix()
         if path.is_file() and _is_used(name) and not name.startswith(_OTHER_HOSTS + _SCRIPTS):
             yield f"tokenviz/{name}", path.read_bytes()
-    for name, package in _PURE_PYTHON.items():
-        for path in sorted(Path(package.__path__[0]).glob("*.py")):
-            yield f"{name}/{path.name}", path.read_bytes()
+    yield from _installed("jinja2")
+    yield from _installed("markupsafe")
+    yield from _installed("tokenviz.site.regex_adapter", rename="regex")
     yield "regex/tables.json", json.dumps(unicode_tables(), separators=(",", ":")).encode()
+
+
+def _files_for_uploads() -> Iterator[tuple[str, bytes]]:
+    """Only the readers of a user's own files import these, so Python starts without them."""
+    yield from _from_wheels("chardet", "javaproperties")
+    yield from _installed("yaml")
+
+
+def _from_wheels(*libraries: str) -> Iterator[tuple[str, bytes]]:
+    for library in libraries:
+        with zipfile.ZipFile(wheel(library)) as archive:
+            yield from ((name, archive.read(name)) for name in archive.namelist() if _is_used(name))
+
+
+def _installed(package: str, rename: str = "") -> Iterator[tuple[str, bytes]]:
+    """The Python files of a package on this computer that also works without its compiled parts."""
+    for path in sorted(Path(import_module(package).__path__[0]).glob("*.py")):
+        yield f"{rename or package}/{path.name}", path.read_bytes()
 
 
 def _is_used(name: str) -> bool:

@@ -8,6 +8,7 @@ export class Engine {
   /** @type {Request | undefined} */
   running;
   isReady = false;
+  hasFailed = false;
 
   /**
    * @param {object} page
@@ -37,16 +38,18 @@ export class Engine {
     this.waiting = [];
     this.running = undefined;
     this.isReady = false;
+    this.hasFailed = false;
     this.worker = this.#startWorker();
   }
 
   #startWorker() {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => {
-      if ("loaded" in data) this.page.onLoading(data.loaded);
-      else this.#finish(data);
+      if (!("loaded" in data)) this.#finish(data);
+      else if (!this.hasFailed) this.page.onLoading(data.loaded);
     };
-    worker.onerror = () => this.#finish({ failure: "its script couldn't be loaded" });
+    worker.onerror = ({ message }) =>
+      this.#finish({ failure: message ?? "Its script, worker.js, couldn't be loaded." });
     return worker;
   }
 
@@ -54,6 +57,7 @@ export class Engine {
   #finish(reply) {
     const request = this.running;
     this.running = undefined;
+    this.hasFailed = Boolean(reply.failure);
     this.isReady ||= !reply.failure;
     if (request) this.page.onReply(reply, request);
     this.#next();

@@ -2,7 +2,7 @@
 
 import { ROOT } from "./url.js";
 
-const CACHE = new URL(".", import.meta.url).href;
+const CACHE = new URL("data/", ROOT).href;
 
 /** Call it once Python has loaded, so that the browser already has the large files. */
 export async function prepareForOffline() {
@@ -15,7 +15,7 @@ export async function prepareForOffline() {
   }
 }
 
-/** Files that Python read before the service worker began to watch. @param {string[]} urls */
+/** The tokenizers and texts that Python has read. @param {string[]} urls */
 export async function keepForOffline(urls) {
   try {
     const cache = await caches.open(CACHE);

@@ -1,4 +1,5 @@
 // The URL, and the texts that are too long for it, which stay in this tab's storage.
+// The parameters hold the user's text, so they go after the "#", which no server receives.
 
 export const ROOT = new URL("..", import.meta.url);
 const FRONT_PAGE = "train";
@@ -9,14 +10,16 @@ export function currentPage() {
   return folder || FRONT_PAGE;
 }
 
+/** A link may also give them after a "?", as the app's links do. */
 export function currentParameters() {
-  return Object.fromEntries(new URLSearchParams(location.search));
+  const [query, fragment] = [location.search, location.hash.slice(1)];
+  return Object.fromEntries([...new URLSearchParams(query), ...new URLSearchParams(fragment)]);
 }
 
 /** @param {string} page @param {Record<string, string>} parameters */
 export function linkTo(page, parameters = {}) {
   const url = new URL(page === FRONT_PAGE ? "./" : `${page}/`, ROOT);
-  url.search = new URLSearchParams(parameters).toString();
+  url.hash = new URLSearchParams(parameters).toString();
   return url.href;
 }
 
@@ -29,12 +32,12 @@ export function showLink(link, isNewEntry) {
 
 /** For what the browser changes by itself. @param {Record<string, unknown>} values */
 export function setParameters(values) {
-  const url = new URL(location.href);
+  const parameters = currentParameters();
   for (const [name, value] of Object.entries(values)) {
-    if (value === null || value === false) url.searchParams.delete(name);
-    else url.searchParams.set(name, String(value));
+    if (value === null || value === false) delete parameters[name];
+    else parameters[name] = String(value);
   }
-  showLink(url.href, false);
+  showLink(linkTo(currentPage(), parameters), false);
 }
 
 /** @param {Record<string, string>} texts by digest */

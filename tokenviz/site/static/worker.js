@@ -1,61 +1,57 @@
 // Runs Python in a Web Worker, so that the page never waits for it.
 
-const here = new URL(".", import.meta.url);
+import { download, downloadNow, watchPyodide } from "./downloads.js";
+
+const root = new URL("..", import.meta.url).href;
+const python = new URL("python/", import.meta.url).href;
 /** @type {string[]} */
 const fetched = [];
+let canReadUploads = false;
 
-/** Python can't wait for a promise, and a worker may block. @param {string} path */
-function readFile(path) {
-  const request = new XMLHttpRequest();
-  const url = new URL(path, here).href;
-  request.open("GET", url, false);
-  request.responseType = "arraybuffer";
-  try {
-    request.send();
-  } catch {
-    return undefined;
-  }
-  if (request.status !== 200) return undefined;
-  fetched.push(url);
-  return new Uint8Array(request.response);
+/** @param {string} path @param {Record<string, string>} texts the folder of each kind of text */
+function readFile(path, texts) {
+  const url = root + path.replace(/^[^/]+/, (folder) => texts[folder] ?? folder);
+  const content = downloadNow(url);
+  if (typeof content !== "string") fetched.push(url);
+  return content;
 }
 
-/** Pyodide reports no progress, so count the bytes that it fetches. @param {number} total */
-function reportDownloads(total) {
-  const plainFetch = fetch;
-  let received = 0;
-  globalThis.fetch = async (...request) => {
-    const response = await plainFetch(...request);
-    if (!response.ok || !response.body) return response;
-    const counter = new TransformStream({
-      transform(chunk, output) {
-        received += chunk.length;
-        postMessage({ loaded: Math.min(received / total, 1) });
-        output.enqueue(chunk);
-      },
-    });
-    // Not every file server knows the type that WebAssembly needs.
-    const headers = response.url.endsWith(".wasm")
-      ? { "Content-Type": "application/wasm" }
-      : undefined;
-    return new Response(response.body.pipeThrough(counter), { headers });
-  };
+/** @param {any} pyodide @param {ArrayBuffer} archive */
+function install(pyodide, archive) {
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(archive, "zip", { extractDir });
+}
+
+async function loadPyodide() {
+  const [loader, module] = await Promise.all([
+    import(`${python}pyodide.js`),
+    import(`${python}pyodide.asm.js`),
+  ]);
+  return loader.loadPyodide({ indexURL: python, createPyodideModule: module.default });
 }
 
 async function start() {
-  const { included, sizes } = await (await fetch(new URL("contents.json", here))).json();
-  const fetchedSizes = Object.keys(sizes).filter((name) => !name.endsWith(".mjs"));
-  reportDownloads(fetchedSizes.reduce((sum, name) => sum + sizes[name], 0));
-  const python = new URL("python/", here).href;
-  const [pyodide, library] = await Promise.all([
-    import(`${python}pyodide.mjs`).then((module) => module.loadPyodide({ indexURL: python })),
+  if (!globalThis.WebAssembly) {
+    throw new Error("This browser has WebAssembly switched off, as in Safari's Lockdown Mode.");
+  }
+  const contents = await download(new URL("contents.json", import.meta.url));
+  const { included, texts, sizes } = await contents.json();
+  const total = Object.values(sizes).reduce((sum, size) => sum + size, 0);
+  let received = 0;
+  const failure = watchPyodide((bytes) => {
+    received += bytes;
+    postMessage({ loaded: Math.min(received / total, 1) });
+  });
+  const loading = Promise.all([
+    loadPyodide(),
     fetch(`${python}library.zip`).then((response) => response.arrayBuffer()),
   ]);
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(library, "zip", { extractDir });
-  return pyodide
+  const [pyodide, library] = await Promise.race([loading, failure]);
+  install(pyodide, library);
+  const visit = pyodide
     .pyimport("tokenviz.site.browser.pyodide")
-    .start(readFile, JSON.stringify(included));
+    .start((/** @type {string} */ path) => readFile(path, texts), JSON.stringify(included));
+  return { pyodide, visit };
 }
 
 const starting = start();
@@ -63,7 +59,11 @@ const starting = start();
 /** @param {MessageEvent<import("./types.js").Request>} event */
 self.onmessage = async ({ data: { files = [], ...request } }) => {
   try {
-    const visit = await starting;
+    const { pyodide, visit } = await starting;
+    if (files.length && !canReadUploads) {
+      install(pyodide, await (await download(`${python}for_uploads.zip`)).arrayBuffer());
+      canReadUploads = true;
+    }
     for (const file of files) visit.receive(file.name, new Uint8Array(await file.arrayBuffer()));
     // Half of a surrogate pair, as from cutting an emoji, isn't valid in JSON.
     const json = JSON.stringify(request, (_, v) => (typeof v === "string" ? v.toWellFormed() : v));
@@ -76,6 +76,7 @@ self.onmessage = async ({ data: { files = [], ...request } }) => {
     postMessage({ ...reply, fetched: fetched.splice(0) });
   } catch (error) {
     console.error(error);
-    postMessage({ failure: String(error).trim().split("\n").at(-1) });
+    const message = /** @type {Error} */ (error)?.message ?? String(error);
+    postMessage({ failure: message.trim().split("\n").at(-1) });
   }
 };
