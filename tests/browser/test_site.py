@@ -1,4 +1,4 @@
-"""The static site, built once and served from a sub-folder, in Chromium and in Firefox."""
+"""The static site, built once and served from a sub-folder, in Chromium, Firefox and WebKit."""
 
 import csv
 import io
@@ -14,6 +14,8 @@ import pytest
 
 import tokenviz as tv
 from tests.browser.files import PAGES_HEADERS, serving_files, serving_with_nginx
+from tests.browser.walk import Walk
+from tests.browser.webkit import webkit
 from tests.cases import TEXTS
 from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
@@ -67,6 +69,9 @@ ASK = """async ([page, url, label]) => {
     if (label) reply = await ask({ kind: "download", key: label });
     return reply.content ? new TextDecoder().decode(reply.content) : reply;
 }"""
+# A player writes its position to the URL after a rest, or as soon as the focus moves.
+SETTLED = """() => dispatchEvent(new Event("focusin")) && document.body.dataset.python === "idle"
+    && !document.querySelector("main").shadowRoot.querySelector(".working")"""
 NOTE_A_NEW_SERVICE_WORKER = """async () => {
     const workers = navigator.serviceWorker;
     const change = () => new Promise((done) => workers.addEventListener("controllerchange", done));
@@ -306,6 +311,73 @@ def test_a_failure_to_start_says_why(new_page, site, file, answer, reason):
     page.goto(f"{site}why/#word=otter", wait_until="commit")
     expect(page.get_by_role("alert")).to_contain_text(reason)
     expect(page.get_by_text(re.compile("Loading Python|Python is loading"))).to_have_count(0)
+
+
+def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site):
+    page, held = new_page(service_workers="block"), []
+    page.context.route("**/contents.json", lambda route: held.append(route))
+    page.goto(f"{site}why/")
+    page.get_by_role("textbox").first.fill("giraffe")
+    page.reload()
+    page.get_by_role("link", name="Effects").click()
+    page.go_back()
+    while not held:
+        page.wait_for_timeout(20)
+    page.context.unroute("**/contents.json")  # which lets the held request go on
+    idle(page)
+    expect(page.get_by_role("textbox").first).to_have_value("giraffe")
+    expect(page.locator("main .tv").first).to_contain_text("giraffe")
+    assert "word=giraffe" in page.url
+    page.go_forward()
+    expect(page).to_have_title(re.compile("Effects"))
+
+
+class SiteWalk(Walk):
+    pages = SITE_PAGES
+    main = "main"
+
+    def settle(self, page):
+        page.wait_for_function(SETTLED)
+        expect(page.locator("#failure")).to_be_hidden()
+
+    def pick(self, box):
+        titles = box.locator("option:not(:checked)").all_text_contents()
+        if not titles:
+            return None
+        box.select_option(label=(title := self.random.choice(titles)))
+        return title
+
+    def choose_files(self, corpus):
+        corpus.select_option("files")
+
+
+def test_a_random_walk(new_page, site):
+    page, other_tab = (new_page(bypass_csp=True, reduced_motion="reduce") for _ in range(2))
+    page.goto(site)
+    SiteWalk(page, other_tab, actions=8).run()
+
+
+def test_webkit_trains_tokenizes_explains_and_compares_languages(site, tmp_path):
+    book = tmp_path / "book.txt"
+    book.write_text("the zebu and the other zebus " * 5)
+    text = "小猫 किताब unhappiness"
+    with webkit() as tab:
+        tab.open(f"{site}#corpus=files")
+        tab.find("input[type=file]").send_keys(str(book))
+        tab.find('[aria-label="Next step"]').click()
+        tab.wait_for_texts(".tvp-status b:first-child", ["Step 1:"])
+
+        tab.open(f'{site}tokenize/#tokenizers=["gpt2"]&view=chips&text=小猫 किताब')
+        tab.wait_for_texts(".tv-id", list(map(str, real("gpt2").encode(text[:8]).ids)))
+        tab.find("textarea").send_keys(text[8:])
+        tab.wait_for_texts(".tv-id", list(map(str, real("gpt2").encode(text).ids)))
+
+        tab.find("nav [data-page=why]").click()
+        tab.wait_for_texts("nav [aria-current]", ["Why"])
+        tab.retype("textarea", "otterish")
+        tab.wait_for_words(".tv", "otterish")
+        tab.find("nav [data-page=languages]").click()
+        tab.wait_for_words("main", "English")
 
 
 def redeploy(folder):

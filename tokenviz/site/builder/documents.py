@@ -96,7 +96,7 @@ def _document(title: str, description: str, body: str, root: str, assets: str) -
 </head><body>
 <header><img src="{icon}" alt="tokenviz" width="24" height="24"><nav>{links}</nav>
 <div id="status" role="status"></div></header>
-<p id="failure" class="problem" role="alert" hidden></p>
+<p id="failure" role="alert" hidden></p>
 {body}
 <footer><span>Everything runs in your browser, and your text is never sent to a server.
 A link that you copy includes your text.</span>

@@ -1,4 +1,4 @@
-"""Stands in for the `regex` package, which has no build for Pyodide, under that name.
+"""Stands in for the `regex` package, under that name. Its Pyodide build is not on PyPI.
 
 A pattern is rewritten for Python's own `re`, with each Unicode class spelled out from tables that
 the real package produced. Whatever can't be rewritten exactly is refused.

@@ -1,14 +1,13 @@
-// The page's end of the worker. Requests go one at a time, so each acts on the last one's screen.
+// The page's end of the worker. The screen sends it one request at a time.
 
 /** @import {Reply, Request} from "./types.js" */
 
 export class Engine {
-  /** @type {Request[]} */
-  waiting = [];
   /** @type {Request | undefined} */
   running;
   isReady = false;
-  hasFailed = false;
+  /** @type {string | undefined} why the last request got no answer */
+  failure;
 
   /**
    * @param {object} page
@@ -23,22 +22,14 @@ export class Engine {
 
   /** @param {Request} request */
   send(request) {
-    const last = this.waiting.at(-1);
-    if (last?.isTyping && last.key === request.key) this.waiting.pop();
-    // Slides are made ahead of time, so they give way to whatever the user does.
-    const firstSlide = this.waiting.findIndex((one) => one.kind === "slide");
-    const jumps = request.kind !== "slide" && firstSlide >= 0;
-    this.waiting.splice(jumps ? firstSlide : this.waiting.length, 0, request);
-    this.#next();
+    this.running = request;
+    this.worker.postMessage({ ...this.page.context(), ...request });
   }
 
   /** End the worker, whatever it is doing, and start a new one. */
   restart() {
     this.worker.terminate();
-    this.waiting = [];
-    this.running = undefined;
-    this.isReady = false;
-    this.hasFailed = false;
+    [this.running, this.isReady, this.failure] = [undefined, false, undefined];
     this.worker = this.#startWorker();
   }
 
@@ -46,7 +37,7 @@ export class Engine {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => {
       if (!("loaded" in data)) this.#finish(data);
-      else if (!this.hasFailed) this.page.onLoading(data.loaded);
+      else if (!this.failure && !this.isReady) this.page.onLoading(data.loaded);
     };
     worker.onerror = ({ message }) =>
       this.#finish({ failure: message ?? "Its script, worker.js, couldn't be loaded." });
@@ -56,16 +47,8 @@ export class Engine {
   /** @param {Reply} reply */
   #finish(reply) {
     const request = this.running;
-    this.running = undefined;
-    this.hasFailed = Boolean(reply.failure);
+    [this.running, this.failure] = [undefined, reply.failure];
     this.isReady ||= !reply.failure;
     if (request) this.page.onReply(reply, request);
-    this.#next();
-  }
-
-  #next() {
-    if (this.running) return;
-    this.running = this.waiting.shift();
-    if (this.running) this.worker.postMessage({ ...this.page.context(), ...this.running });
   }
 }

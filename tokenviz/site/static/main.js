@@ -3,12 +3,14 @@
 import { mountScreen } from "./built/screen.js";
 import { Engine } from "./engine.js";
 import { keepForOffline, prepareForOffline } from "./offline.js";
-import { showStatus } from "./status.js";
+import { showFailure, showStatus } from "./status.js";
 import {
   currentPage,
   currentParameters,
   keepTexts,
+  keepUnanswered,
   keptTexts,
+  keptUnanswered,
   linkTo,
   setParameters,
   showLink,
@@ -64,12 +66,14 @@ const isNavigation = (request) => ["open", "go"].includes(request.kind);
 function onReply(reply, request) {
   if (reply.failure) {
     mounted.receive(reply);
-    const text = `Python stopped: ${reply.failure}`;
-    return showStatus(text, { button: "Start again", onPress: restart });
+    if (!latest && !showsOpening) showWaiting(currentPage());
+    showFailure(`Python ${engine.isReady ? "has stopped" : "couldn't start"}. ${reply.failure}`);
+    return showStatus("", { button: "Start again", onPress: restart });
   }
   if (!latest) prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
   keepForOffline(reply.fetched ?? []);
   showStatus("");
+  showFailure();
   if (reply.screen) adopt(reply.screen, request);
   else mounted.receive(reply);
 }
@@ -85,7 +89,8 @@ function adopt(screen, request) {
   const continuesTyping = Boolean(request.isTyping) && request.key === lastTypedKey;
   if (isChoice(request) || resets) lastTypedKey = (request.isTyping && request.key) || "";
   const url = isShown ? { ...screen.url, ...currentParameters() } : screen.url;
-  showLink(linkTo(screen.page, url), isChoice(request) && !continuesTyping);
+  if (isChoice(request)) keepUnanswered([]);
+  showLink(linkTo(screen.page, url), isChoice(request) && !continuesTyping && !request.isRepeated);
   markPage(screen.page);
   mounted.receive({ screen }, { resets });
 }
@@ -94,6 +99,9 @@ function adopt(screen, request) {
 function onPending(requests) {
   pending = requests;
   hasChosen ||= pending.some(isChoice);
+  const onThisPage = pending.slice(pending.findLastIndex(isNavigation) + 1);
+  const actions = onThisPage.filter((one) => one.kind === "act");
+  if (!engine.isReady && actions.length) keepUnanswered(actions);
   document.body.dataset.python = !engine.isReady ? "loading" : pending.length ? "busy" : "idle";
   clearTimeout(slowTimer);
   if (!engine.isReady || pending.every((one) => one.isQuiet)) return;
@@ -106,6 +114,7 @@ function restart() {
   engine.restart();
   mounted.abandon();
   showStatus(LOADING, { share: 0 });
+  showFailure();
   if (!latest) return openUrl();
   const { page, choices, files, working: cancelled } = latest;
   latest.working = {};
@@ -140,12 +149,13 @@ function showWaiting(page) {
     in a few seconds, with your choices.</p>`;
   showsOpening = false;
   markPage(page);
-  mounted.show({ page, html, parts: {} });
+  mounted.show({ page, html: engine.failure ? "" : html, parts: {} });
 }
 
 function openUrl() {
-  const [page, url] = [currentPage(), currentParameters()];
+  const [page, url, unanswered] = [currentPage(), currentParameters(), keptUnanswered()];
   send({ kind: "open", page, url, value: keptTexts(), isQuiet: true });
+  for (const action of unanswered) send({ ...action, isRepeated: true });
 }
 
 /**
@@ -196,6 +206,6 @@ addEventListener("popstate", () => {
   openUrl();
   if (!latest) showOpeningOfUrl();
 });
-showOpening(document);
 showStatus(LOADING, { share: 0 });
 openUrl();
+showOpening(document);

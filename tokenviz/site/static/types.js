@@ -3,8 +3,9 @@
 /** @import * as screen from "../../screen/static/types.js" */
 
 /**
- * @typedef {screen.Action & {page?: string, url?: Record<string, string>}} Request
+ * @typedef {screen.Action & {page?: string, url?: Record<string, string>, isRepeated?: boolean}} Request
  *   The site's own kinds are "open", "go" and "restore". `url` is the browser's, unless it is given.
+ *   A repeated action was made before Python had loaded, and is sent again after Back or a reload.
  *
  * @typedef {screen.Drawing & Remembered} Screen
  *

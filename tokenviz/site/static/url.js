@@ -27,7 +27,7 @@ export function linkTo(page, parameters = {}) {
 export function showLink(link, isNewEntry) {
   if (link === location.href) return;
   if (isNewEntry) history.pushState(null, "", link);
-  else history.replaceState(null, "", link);
+  else history.replaceState(history.state, "", link);
 }
 
 /** For what the browser changes by itself. @param {Record<string, unknown>} values */
@@ -38,6 +38,19 @@ export function setParameters(values) {
     else parameters[name] = String(value);
   }
   showLink(linkTo(currentPage(), parameters), false);
+}
+
+/**
+ * Only Python can turn an action into URL parameters. Until it has loaded, the history holds them.
+ * @param {import("./types.js").Request[]} actions
+ */
+export function keepUnanswered(actions) {
+  if (actions.length || history.state) history.replaceState(actions.length ? actions : null, "");
+}
+
+/** @returns {import("./types.js").Request[]} */
+export function keptUnanswered() {
+  return history.state ?? [];
 }
 
 /** @param {Record<string, string>} texts by digest */
