@@ -119,6 +119,14 @@ def idle(page):
     expect(page.locator("body")).to_have_attribute("data-python", "idle")
 
 
+def wait_until(page, condition):
+    for _ in range(3000):
+        if condition():
+            return
+        page.wait_for_timeout(20)
+    pytest.fail("The browser never made the request.")
+
+
 def decisions(run):
     """Everything but Unigram's probabilities, whose last digit depends on the maths library."""
     steps = [
@@ -315,15 +323,15 @@ def test_a_failure_to_start_says_why(new_page, site, file, answer, reason):
 
 def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site):
     page, held = new_page(service_workers="block"), []
-    page.context.route("**/contents.json", lambda route: held.append(route))
+    page.context.route("**/contents.json", lambda route: held.append(route))  # Python waits
     page.goto(f"{site}why/")
     page.get_by_role("textbox").first.fill("giraffe")
+    wait_until(page, lambda: held)
     page.reload()
     page.get_by_role("link", name="Effects").click()
     page.go_back()
-    while not held:
-        page.wait_for_timeout(20)
-    page.context.unroute("**/contents.json")  # which lets the held request go on
+    wait_until(page, lambda: len(held) == 2)
+    held[1].continue_()
     idle(page)
     expect(page.get_by_role("textbox").first).to_have_value("giraffe")
     expect(page.locator("main .tv").first).to_contain_text("giraffe")
@@ -335,6 +343,7 @@ def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site
 class SiteWalk(Walk):
     pages = SITE_PAGES
     main = "main"
+    avoided = re.compile('"Code"')  # like an open menu, this panel isn't part of a link
 
     def settle(self, page):
         page.wait_for_function(SETTLED)
@@ -377,7 +386,7 @@ def test_webkit_trains_tokenizes_explains_and_compares_languages(site, tmp_path)
         tab.retype("textarea", "otterish")
         tab.wait_for_words(".tv", "otterish")
         tab.find("nav [data-page=languages]").click()
-        tab.wait_for_words("main", "English")
+        tab.wait_for_words(".tv", "English")
 
 
 def redeploy(folder):

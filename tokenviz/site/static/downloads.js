@@ -46,7 +46,7 @@ export function watchPyodide(onBytes) {
   return new Promise((_, reject) => {
     const report = (/** @type {unknown} */ error) => {
       reject(error);
-      throw error;
+      return /** @type {Promise<never>} */ (new Promise(() => {})); // Pyodide needn't go on
     };
     const instantiate = WebAssembly.instantiateStreaming;
     WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(report);
