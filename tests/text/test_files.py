@@ -8,7 +8,7 @@ import tokenviz as tv
 from tokenviz.core.errors import InputError, LimitError
 from tokenviz.core.limits import Limit
 from tokenviz.files.saving import OutputKind, write_atomically
-from tokenviz.files.text import check_text, read_bytes, read_text
+from tokenviz.files.text import check_text, decode_text, read_bytes
 
 TINY = Limit("a test", 10, "letters")
 ANY = OutputKind("a file", b"")
@@ -19,9 +19,8 @@ def refuse(*args, **kwargs):
     raise PermissionError(13, "Permission denied")
 
 
-def test_read_text_names_the_file(tmp_path):
-    (tmp_path / "a.txt").write_bytes("Un café\r\n".encode("cp1252"))
-    file = read_text(tmp_path / "a.txt")
+def test_a_guessed_encoding_is_noted():
+    file = decode_text("Un café\r\n".encode("cp1252"), "a.txt")
     assert (file.name, file.text, file.guessed) == ("a.txt", "Un café\n", True)
     assert file.note == "Read 'a.txt' as windows-1252, which is a guess."
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tokenviz.core.errors import UnavailableError
 from tokenviz.corpora import udhr
-from tokenviz.files.text import read_text
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ _PRUNE_BY_HAND = {"pre_tokenizer": "whitespace", "prune": "exact", "byte_fallbac
 
 
 def _story(name: str) -> str:
-    return read_text(Path(__file__).parent / "stories" / f"{name}.txt").text
+    return (Path(__file__).parent / "stories" / f"{name}.txt").read_text("utf-8")
 
 
 def _declaration(keys: tuple[str, ...], held_out: bool = False) -> str:
@@ -64,7 +63,7 @@ def _source(modules: tuple[str, ...]) -> str:
         spec = find_spec(module)
         if not (spec and spec.origin and spec.origin.endswith(".py")):
             raise UnavailableError("This Python was installed without its library's source code.")
-        sources.append(read_text(spec.origin).text)
+        sources.append(Path(spec.origin).read_text("utf-8"))
     return "\n".join(sources)
 
 

@@ -1,29 +1,26 @@
 """One file that a user gave us, from disk or from an upload, unpacked if it is gzipped."""
 
-import codecs
 import gzip
 import io
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Self, cast
 
 from tokenviz.core.errors import InputError, LimitError, TokenvizError
 from tokenviz.core.limits import CORPUS, Limit
-from tokenviz.files.binaries import refuse_binary
-from tokenviz.files.sniff import is_meant_as_utf8
-from tokenviz.files.text import as_path, decode_text, open_file, read_bytes, reason_for
+from tokenviz.files.text import as_path, decode_text, encoding_of, open_file, read_bytes, reason_for
 
 _Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"
+_STRICT_OPEN_XML = b"purl.oclc.org/ooxml"
 _CHUNK = 1 << 20
 _HEAD = 8192
-_DECLARED_ENCODING = re.compile(rb"""(?:charset|encoding) *= *["']?([\w-]+)""", re.IGNORECASE)
 # Windows hides its own files, and Office's "~$" lock files, without a dot in their names.
 _HIDDEN_FILE = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
@@ -87,32 +84,23 @@ class InputFile:
         with self.stream() as stream:
             return stream.read()
 
-    def text(self) -> str:
-        decoded = decode_text(self.data(), self.name, self._encoding)
+    def text(self, declared_encoding: str | None = None) -> str:
+        decoded = decode_text(self.data(), self.name, self._encoding or declared_encoding)
         self.encoding_note = decoded.note
         return decoded.text
 
-    def declared_text(self) -> str:
-        """The text of a format that names its own encoding, as HTML, XML and gettext do."""
-        data = self.data()
-        declared = _DECLARED_ENCODING.search(data[:_HEAD])
-        # Editors convert a file to UTF-8 without updating its declaration, so UTF-8 comes first.
-        if declared and not self._encoding and not is_meant_as_utf8(data):
-            # As in browsers, Latin-1 means Windows-1252, which adds curly quotes and the euro.
-            encoding = re.sub(r"(?i)^(iso-8859-1|latin-?1)$", "windows-1252", declared[1].decode())
-            if not encoding.lower().startswith("utf"):
-                with suppress(InputError):
-                    return decode_text(data, self.name, encoding).text
-        return self.text()
-
     def lines(self) -> Iterator[str]:
         """The text, line by line. A UTF-8 file is streamed, so it is never in memory as a whole."""
-        if self._encoding or not self._is_utf8():
+        with self.stream() as stream:
+            encoding, _ = encoding_of(stream.read(_CHUNK), self.name, self._encoding)
+        if encoding not in ("utf-8", "utf-8-sig"):
             yield from io.StringIO(self.text())
             return
-        refuse_binary(self.head(), self.name)
-        with self.stream() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
-            yield from text
+        try:
+            with self.stream() as stream, io.TextIOWrapper(stream, encoding) as text:
+                yield from text
+        except UnicodeDecodeError:
+            self.text(encoding)  # This raises the error that names the line.
 
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:
@@ -127,10 +115,15 @@ class InputFile:
                 "or download it again."
             ) from error
 
-    def check_zip_size(self, limit: Limit) -> None:
+    def check_office_archive(self, limit: Limit) -> None:
         """Word and Excel files are zip archives, and a small one can unpack to a huge one."""
         with self.stream() as stream, zipfile.ZipFile(stream) as archive:
             limit.check(sum(member.file_size for member in archive.infolist()))
+            if _STRICT_OPEN_XML in archive.read("_rels/.rels"):
+                raise InputError(
+                    f"{self.name!r} was saved as Strict Open XML, which tokenviz can't read. Use "
+                    "Save As, and choose the ordinary Word Document or Excel Workbook format."
+                )
 
     def _unpacked_size(self) -> int:
         size = 0
@@ -143,17 +136,6 @@ class InputFile:
                         "larger than that once it is unpacked."
                     )
         return size
-
-    def _is_utf8(self) -> bool:
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        with self.stream() as stream:
-            try:
-                while chunk := stream.read(_CHUNK):
-                    decoder.decode(chunk)
-                decoder.decode(b"", final=True)
-            except UnicodeDecodeError:
-                return False
-        return b"\0" not in self.head()  # English in UTF-16 is valid UTF-8 too.
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -12,7 +12,6 @@ from itertools import islice
 from tokenviz.core.errors import InputError
 from tokenviz.core.limits import CORPUS, TABLE_COLUMNS
 from tokenviz.core.prose import clipped, listed
-from tokenviz.files.binaries import WORKBOOK, binary_kind
 from tokenviz.files.input_file import InputFile
 from tokenviz.files.workbooks import read_sheets
 
@@ -65,8 +64,7 @@ class CellTable:
 def read_tables(file: InputFile, separators: Sequence[str] = SEPARATORS) -> list[CellTable]:
     """The table in a text file, or each sheet of a workbook that has rows, longest first."""
     name = file.name
-    kind = binary_kind(file.data())
-    if kind and kind[0] == WORKBOOK:
+    if file.head().startswith(b"PK\3\4") and b"xl/workbook" in file.data():
         sheets = read_sheets(file).items()
         tables = [
             CellTable(name, _rows(enumerate(cells, 1)), sheet=title) for title, cells in sheets

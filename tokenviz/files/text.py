@@ -1,6 +1,5 @@
 """Reads users' files, and explains in plain words whatever goes wrong."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,20 +8,18 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from tokenviz.core.errors import InputError, TokenvizError
-from tokenviz.core.limits import CORPUS, Limit
-from tokenviz.files import sniff
-from tokenviz.files.binaries import NotTextError, count_controls, refuse_binary
+from tokenviz.core.limits import Limit
+from tokenviz.files.binaries import NotTextError, refuse_binary
 
 _LOSSY = "utf-8-lossy"  # UTF-8, leaving out any damaged bytes.
-ENCODINGS = ("utf-8", _LOSSY, *sniff.WIDE, *sniff.LATIN_ALPHABETS, *sniff.OTHER_SCRIPTS)
-
-_MARKS = {  # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+# The app offers these. Elsewhere, any of Python's encodings can be named.
+ENCODINGS = (
+    *("utf-8", _LOSSY, "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"),
+    *(f"windows-{page}" for page in range(1250, 1258)),
+    *("iso-8859-2", "iso-8859-5", "iso-8859-15", "mac-roman", "koi8-r", "cp850", "cp866", "cp874"),
+    *("cp932", "euc-jp", "iso-2022-jp", "gb18030", "big5", "cp949"),
+)
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")  # chardet's names for text with a byte-order mark.
 
 
 @dataclass(frozen=True)
@@ -38,28 +35,38 @@ class TextFile:
         return f"Read {self.name!r} as {self.encoding}, which is a guess." if self.guessed else ""
 
 
-def read_text(
-    path: str | os.PathLike[str], encoding: str | None = None, limit: Limit = CORPUS
-) -> TextFile:
-    """A text file, however it was saved: see `decode_text`."""
-    return decode_text(read_bytes(path, limit), Path(path).name, encoding)
-
-
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> TextFile:
-    """A file's text, with no byte-order mark and with "\\n" for every line end.
-
-    A byte-order mark decides the encoding. Without one, `encoding` is used, or else it is guessed.
-    """
-    refuse_binary(data, name)
-    marked = next((_MARKS[mark] for mark in _MARKS if data.startswith(mark)), None)
-    if marked and not (marked == "utf-8" and encoding == _LOSSY):
-        encoding = marked
-    guessed = not encoding
-    encoding = encoding or _guess_encoding(data, name)
+    """A file's text, with no byte-order mark and with "\\n" for every line end."""
+    encoding, guessed = encoding_of(data, name, encoding)
     text = _decode(data, name, encoding).lstrip("\ufeff")
     check_text(text, repr(name))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return TextFile(name, text, encoding, guessed and encoding != "utf-8")
+    return TextFile(name, text.replace("\r\n", "\n").replace("\r", "\n"), encoding, guessed)
+
+
+def encoding_of(data: bytes, name: str, chosen: str | None) -> tuple[str, bool]:
+    """The encoding, and whether it is a guess. Only a byte-order mark overrules `chosen`."""
+    import chardet
+
+    refuse_binary(data, name)
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,  # The only accent may come late in the file.
+        prefer_superset=True,
+        exclude_encodings=("utf-7", "hz"),  # Ordinary ASCII can look like these.
+    )
+    encoding = (found["encoding"] or "").lower()
+    if chosen and (encoding not in _MARKED or (chosen, encoding) == (_LOSSY, "utf-8-sig")):
+        return chosen, False
+    if not encoding:
+        raise NotTextError(
+            f"{name!r} seems to hold binary data, not plain text. Choose a text file or, if this "
+            "is one, choose its encoding."
+        )
+    if encoding == "windows-1252" and data.isascii():
+        return "utf-8", False
+    if not encoding.startswith("utf"):
+        _refuse_damaged_utf8(data, name)
+    return encoding, encoding not in ("utf-8", *_MARKED)
 
 
 def read_bytes(path: str | os.PathLike[str], limit: Limit) -> bytes:
@@ -129,36 +136,24 @@ def refuse_file_name(corpus: object) -> None:
         raise InputError(f"A str is the corpus's text. To read a file, pass Path({corpus!r}).")
 
 
-def _guess_encoding(data: bytes, name: str) -> str:
-    # Before UTF-8, because English or Thai in UTF-16 is valid UTF-8 too.
-    if wide := sniff.guess_wide(data):
-        return wide
-    head = data[:8192]
-    if count_controls(head) > 2 + len(head) // 20:
-        raise NotTextError(f"{name!r} holds binary data, not plain text. Choose a text file.")
-    if sniff.is_meant_as_utf8(data):
-        return "utf-8"
-    if legacy := sniff.guess_legacy(data):
-        return legacy
-    raise InputError(f"Can't tell the encoding of {name!r}. Choose one, or save the file as UTF-8.")
+def _refuse_damaged_utf8(data: bytes, name: str) -> None:
+    """One bad byte makes chardet rule out UTF-8, which would garble every other accent."""
+    text = data.decode("utf-8", "replace")
+    faults = text.count("\ufffd")
+    whole_characters = len(text) - len(text.encode("ascii", "ignore")) - faults
+    if whole_characters >= faults:
+        _decode(data, name, "utf-8")
 
 
 def _decode(data: bytes, name: str, encoding: str) -> str:
     try:
         return data.decode("utf-8", "ignore") if encoding == _LOSSY else data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = len((data[: error.start] + b".").splitlines())
-        if encoding in sniff.WIDE:
-            line = data[: error.start].decode(encoding).count("\n") + 1
-        if encoding == "utf-8" and sniff.is_meant_as_utf8(data):
-            raise InputError(
-                f"{name!r} is UTF-8 with a damaged or cut-off character on line {line:,}. Repair "
-                f"that line, or choose the encoding {_LOSSY} to skip the damaged bytes."
-            ) from None
-        raise InputError(
-            f"Line {line:,} of {name!r} isn't valid {encoding}. Choose another encoding, or "
-            "save the file as UTF-8."
-        ) from None
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        advice = "Repair that line, or choose another encoding."
+        if encoding.startswith("utf-8"):
+            advice += f" The encoding {_LOSSY} skips damaged or cut-off characters."
+        raise InputError(f"Line {line:,} of {name!r} isn't valid {encoding}. {advice}") from None
     except (LookupError, ValueError):
         raise InputError(
             f"{encoding!r} isn't a text encoding. Try one such as utf-8 or windows-1252."

@@ -17,7 +17,7 @@ def read_sheets(file: InputFile) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet, by the sheet's title."""
     # openpyxl's warnings are about styles, which we don't read.
     with file.parsing(WORKBOOK), warnings.catch_warnings(action="ignore"):
-        file.check_zip_size(limits.WORKBOOK)
+        file.check_office_archive(limits.WORKBOOK)
         return _read_sheets(file.data(), file.name)
 
 

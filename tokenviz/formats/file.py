@@ -9,8 +9,7 @@ from typing import cast
 
 import msgspec
 
-from tokenviz.core.errors import FormatError, InputError
-from tokenviz.files.text import decode_text
+from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import Json
 
 
@@ -24,10 +23,9 @@ class TokenizerFile:
     def exact_text(self) -> str:
         """The text with its line ends as they were saved. Empty if it isn't Unicode text."""
         try:
-            if self._is_plain_json:
-                return self.data.decode()
-            return self.data.decode(self._encoding).lstrip("\ufeff")
-        except (InputError, UnicodeDecodeError):
+            # Only Unicode is accepted: a wrong guess at another encoding would change the tokens.
+            return self.data.decode(json.detect_encoding(self.data)).lstrip("\ufeff")
+        except UnicodeDecodeError:
             return ""
 
     @cached_property
@@ -71,14 +69,6 @@ class TokenizerFile:
     def _is_plain_json(self) -> bool:
         """Most JSON files start like this, which saves checking and decoding all of their text."""
         return self.data.startswith((b'{"', b"{\n "))
-
-    @property
-    def _encoding(self) -> str:
-        if b"\0" not in self.data[:4] and not self.data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            return "utf-8"
-        # Only Unicode is accepted: a wrong guess at a legacy encoding would change the vocabulary.
-        encoding = decode_text(self.data, self.name).encoding
-        return encoding if encoding.startswith("utf") else "utf-8"
 
 
 def _with_plain_line_ends(text: str) -> str:

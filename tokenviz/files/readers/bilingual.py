@@ -34,7 +34,10 @@ class Bilingual:
 
 def read_gettext(file: InputFile) -> Bilingual:
     polib = optional("polib", "Reading a gettext file")
-    text = file.declared_text()
+    text = file.text()
+    # Editors convert a file to UTF-8 without updating its header, so this only replaces a guess.
+    if file.encoding_note and (declared := polib.detect_encoding("\n" + text)).lower() != "utf-8":
+        text = file.text(declared)
     if unclosed := _UNCLOSED_GETTEXT_LINE.search(text):  # polib would drop its last character.
         line = text.count("\n", 0, unclosed.start()) + 1
         raise InputError(f"Line {line:,} of {file.name!r} has no closing quotation mark.")
@@ -104,7 +107,7 @@ def read_tmx(file: InputFile) -> Bilingual:
 
 
 def _parse_xml(file: InputFile, root_tag: str) -> Element:
-    text = file.declared_text().lstrip()
+    text = file.text().lstrip()
     if "<!ENTITY" in text:  # Entities can make a small file expand without limit.
         raise InputError(f"{file.name!r} defines its own XML entities, which are not supported.")
     try:

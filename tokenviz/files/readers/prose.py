@@ -62,7 +62,7 @@ class _VisibleText(HTMLParser):
 def read_html(file: InputFile) -> str:
     page = _VisibleText()
     with file.parsing("HTML"):
-        page.feed(file.declared_text())
+        page.feed(file.text())
         page.close()
     page.end_line()
     return "\n".join(page.lines)
@@ -74,7 +74,7 @@ def read_word(file: InputFile) -> str:
     if not file.head().startswith(b"PK"):  # Not a zip archive, so it may have a password.
         refuse_binary(file.head(), file.name)
     with file.parsing("a Word document"):
-        file.check_zip_size(limits.WORD_DOCUMENT)
+        file.check_office_archive(limits.WORD_DOCUMENT)
         body = docx.Document(io.BytesIO(file.data())).element.body
         for page_break in body.xpath(".//w:br[@w:type]"):
             page_break.attrib.clear()  # Now it is a line break, which keeps two words apart.
