@@ -126,6 +126,14 @@ second cue
 00:04.000 --> 00:05.000
 {_ESCAPED[2]}
 """
+_SUBSTATION = (
+    "[Script Info]\nScriptType: v4.00+\n\n[Events]\n"
+    "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+    "Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,Unseen\n"
+) + "".join(
+    f"Dialogue: 0,0:00:0{n}.00,0:00:0{n}.50,Default,Ann,0,0,0,,{{\\i1}}{line}\n"
+    for n, line in enumerate(LINES)
+)
 _HTML = f"""<!DOCTYPE html>
 <html><head><meta charset="utf-8"><title>Unseen</title><style>p {{ margin: 0 }}</style>
 <body><script>if (1 < 2) document.write("<p>no</p>")</script><!-- a comment -->
@@ -165,6 +173,7 @@ SAMPLES = {
     "a.parquet": as_parquet(_RECORDS),
     "a.srt": as_srt(*((n, n + 1, f"<i>{line}</i>") for n, line in enumerate(LINES))),
     "a.vtt": _WEBVTT.encode(),
+    "a.ass": _SUBSTATION.encode(),
     "a.html": _HTML.encode(),
     "a.docx": as_word(*LINES),
     "a.pdf": as_pdf(LINES),

@@ -166,9 +166,10 @@ def test_a_cell_may_hold_a_whole_article():
     assert read("a.csv", as_csv([("id", "text"), (1, article)])).texts == (article,)
 
 
-def test_word_counts_read_as_text_get_a_warning():
-    notes = read("a.csv", "word,count\nhug,10\npug,5\n").notes
-    assert any("table of word counts" in note for note in notes)
+def test_word_counts_read_as_text_are_asked_about():
+    with pytest.raises(InputError, match="table of word counts"):
+        read("a.csv", "word,count\nhug,10\npug,5\n")
+    assert read("a.csv", "word,count\nhug,10\npug,5\n", field="word").texts == ("hug", "pug")
 
 
 def test_html_keeps_preformatted_text_and_its_declared_encoding():

@@ -82,10 +82,10 @@ def test_columns_are_guessed_and_can_be_corrected():
 @pytest.mark.parametrize(
     ("text", "languages"),
     [
-        ("id,en,de\nselamat pagi,good day,guten Tag\n", ["id", "en", "de"]),
+        ("en,id,de\ngood day,selamat pagi,guten Tag\n", ["en", "id", "de"]),
         ("id,en,de\ngreeting,good day,guten Tag\n", ["en", "de"]),
         ("Screen,en,pt_BR,Thai\nMain menu,Hi,Oi,ดี\n", ["en", "pt_BR", "Thai"]),
-        ("English,German,Klingon\nYes,Ja,HIja\n", ["English", "German", "Klingon"]),
+        ("English,Klingon\nYes,HIja\n", ["English", "Klingon"]),
         ("Go.\tGeh.\tCC-BY 2.0 by one\nHi.\tHallo.\tCC-BY 2.0 by two\n", ["Column 1", "Column 2"]),
     ],
 )
@@ -143,9 +143,9 @@ def test_layouts_of_locale_files_and_datasets(files):
 
 def test_missing_translations_and_placeholders_are_reported():
     parallel = parse({"en.json": {"a": "Hi {name}", "b": "Bye"}, "de.json": {"a": "Hallo {name}"}})
-    assert parallel.texts == {"en": ("Hi {name}",), "de": ("Hallo {name}",)}
+    assert parallel.texts == {"en": ("Hi",), "de": ("Hallo",)}
     assert parallel.notes[0] == "Skipped 1 of 2 passages, because of missing translations in 'de'."
-    assert "counted as text" in parallel.notes[1]
+    assert "Removed placeholders" in parallel.notes[1]
 
 
 def test_one_locale_file_is_one_language():

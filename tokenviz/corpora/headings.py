@@ -86,6 +86,9 @@ def skip_titles(table: CellTable) -> tuple[list[CellRow], list[CellRow]]:
         # A row of labels and values, such as "Exported: 2024-05-01", above a wider or later header.
         if not is_title and (is_narrow or gap_follows) and not reads_as_header(row):
             is_title = any(map(_is_certain_header, top[index + 1 :]))
+        # A row that names groups of columns, such as "Order,,Review,", above the real header.
+        if not is_title and index + 1 < len(top):
+            is_title = _is_group_heading(row, top[index + 1])
         if not is_title:
             start = index
             break
@@ -100,6 +103,11 @@ def skip_titles(table: CellTable) -> tuple[list[CellRow], list[CellRow]]:
 
 def _is_certain_header(row: CellRow) -> bool:
     return row.filled > 1 and reads_as_header(row) and any(map(is_known_heading, row.cells))
+
+
+def _is_group_heading(row: CellRow, below: CellRow) -> bool:
+    is_plain = reads_as_header(row) and not any(map(names_a_language, row.cells))
+    return is_plain and below.filled > row.filled and _is_certain_header(below)
 
 
 def skipped_row_notes(rows: Sequence[CellRow]) -> list[str]:

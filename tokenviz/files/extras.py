@@ -18,6 +18,7 @@ _PACKAGE_NAMES = {
     "PIL": "pillow",
     "resvg_py": "resvg-py",
     "svg2pdf_py": "svg2pdf-py",
+    "yaml": "pyyaml",
 }
 
 

@@ -95,7 +95,7 @@ def open_file(path: str | os.PathLike[str], limit: Limit) -> Iterator[BinaryIO]:
     except PermissionError:
         raise InputError(f"You don't have permission to read {str(file)!r}.") from None
     except (OSError, ValueError) as error:
-        raise InputError(f"Can't read {str(file)!r}: {reason_for(error)}.") from error
+        raise InputError(f"Can't read {str(file)!r}: {reason_for(error)}.") from None
 
 
 def check_text(text: str, what: str = "The text") -> None:

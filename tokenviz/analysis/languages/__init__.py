@@ -42,8 +42,8 @@ def compare_languages(
 
     `texts` holds a list of passages for each language. Passages with the same index must be
     translations of each other. By default the text is the Universal Declaration of Human Rights.
-    `languages` chooses some languages, by key or name. Premiums are measured against `reference`,
-    which is English by default, or the first language if there is no English.
+    `languages` chooses some languages, by key, name or ISO 639 code. Premiums are measured against
+    `reference`, which is English by default, or the first language if there is no English.
     """
     from tokenviz.analysis.languages.table import table_of
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.headings import (
     TEXT_HEADING,
     is_known_heading,
@@ -34,10 +35,12 @@ def table_records(table: CellTable, file: InputFile, wanted: Sequence[str]) -> R
         table.check_width(header, rows)
         # A field can't be named by a number, which would be taken for an index in a list.
         names = unique_headings(["" if cell.isdecimal() else cell for cell in header.cells])
-        if len(names) == 2 and any(map(COUNT_HEADING.fullmatch, names)):
-            file.notes.append(
-                f"{file.name!r} looks like a table of word counts, but it was read as text, so "
-                "each word counts only once."
+        has_counts = len(names) == 2 and any(map(COUNT_HEADING.fullmatch, names))
+        if has_counts and not wanted and not any(" " in "".join(row.cells) for row in rows):
+            raise ChoiceError(
+                f"{file.name!r} looks like a table of word counts. Read it as word counts or, to "
+                "count each word only once, choose the field that holds the words.",
+                names,
             )
         if not any(cell in wanted or is_known_heading(cell) for cell in header.cells):
             file.notes.append(f"Took {quoted_list(names, 4)} to be the header of {file.name!r}.")

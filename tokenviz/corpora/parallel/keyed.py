@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tokenviz.core.errors import InputError
-from tokenviz.core.prose import counted
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.headings import names_a_language, numbered_heading
 from tokenviz.corpora.parallel.columns import choose_columns, wanted_columns
+from tokenviz.corpora.parallel.names import locale_languages
 from tokenviz.corpora.parallel.text import ParallelText
 from tokenviz.files.input_file import InputFile
 from tokenviz.files.readers.bilingual import Bilingual
@@ -19,7 +20,35 @@ from tokenviz.files.tables import quoted_list
 Keyed = dict[Hashable, str]  # One language's passages.
 
 _MOST_FIELDS = 2000
-_PLACEHOLDER = re.compile(r"\{[\w{][^}]{0,80}\}|%(\d\$|\(\w+\))?[sd@]|</?[a-z0-9][^<>]{0,200}>")
+# A program fills in or removes these, so no user reads them: {name}, {{name}}, %{name}, %1$s, <b>.
+_PLACEHOLDER = re.compile(
+    r"[%$]?\{\{? *[\w.]*(, *\w+)? *\}\}?|</?[A-Za-z0-9]+( [^<>=]+=[^<>]{1,200})? ?/?>"
+    r"|%(\d+\$|\(\w+\))?(\d?\.?\d)?l{0,2}[sdfiu@](?![a-z])"
+)
+_ICU_CHOICE = re.compile(r"\{\s*\w+\s*,\s*(plural|select)")  # {n, plural, one {...} other {...}}
+
+
+def align_messages(by_language: Mapping[str, Keyed], wanted: Sequence[str]) -> ParallelText:
+    """Align a program's messages. Their syntax is the same in every language, so it is removed."""
+    shown = {
+        language: {key: _without_syntax(text) for key, text in own.items()}
+        for language, own in by_language.items()
+    }
+    aligned = align(shown, wanted)
+    if shown == by_language:
+        return aligned
+    note = (
+        "Removed placeholders and tags such as {name}, %s and <b>, and skipped any message that "
+        "chooses between plural or gender forms."
+    )
+    return replace(aligned, notes=(*aligned.notes, note))
+
+
+def _without_syntax(message: str) -> str:
+    if _ICU_CHOICE.search(message):
+        return ""
+    text, removed = _PLACEHOLDER.subn("", re.sub(r"<br ?/?>", "\n", message))
+    return re.sub("  +", " ", text) if removed else text
 
 
 def align(by_language: Mapping[str, Keyed], wanted: Sequence[str] = ()) -> ParallelText:
@@ -52,11 +81,6 @@ def align(by_language: Mapping[str, Keyed], wanted: Sequence[str] = ()) -> Paral
             f"in {quoted_list(lacking, 4)}."
         )
     texts = {language: tuple(own[key] for key in keys) for language, own in filled.items()}
-    if marked := sum(bool(_PLACEHOLDER.search(text)) for text in texts[languages[0]]):
-        notes.append(
-            "Placeholders and tags such as {name}, %s and <b> are counted as text. They appear in "
-            f"{counted(marked, 'passage')}."
-        )
     return ParallelText(texts, tuple(notes), tuple(available))
 
 
@@ -65,7 +89,7 @@ def merge_bilingual(files: Sequence[tuple[InputFile, Bilingual]]) -> dict[str, K
     merged: dict[str, Keyed] = defaultdict(dict)
     for file, contents in files:
         # An en.po file's translations replace the keys that other files use as their English.
-        translates_source = len(contents.texts) == 1
+        translates_source = len(contents.texts) == 1 and file.unpacked_name.suffix != ".pot"
         for language, texts in contents.texts.items():
             own = merged[language]
             for key, text in texts.items():
@@ -79,16 +103,15 @@ def merge_bilingual(files: Sequence[tuple[InputFile, Bilingual]]) -> dict[str, K
     return merged
 
 
-def merge_locale_folders(files: Sequence[tuple[InputFile, dict[str, Any]]]) -> dict[str, Keyed]:
-    """For en/menu.json, en/help.json, de/menu.json and so on. Empty for any other layout."""
-    folders = {file.unpacked_name.parent.name for file, _ in files}
-    if len(folders) < 2 or not all(map(names_a_language, folders)):
-        return {}
+def merge_locales(files: Sequence[tuple[InputFile, dict[str, Any]]]) -> dict[str, Keyed]:
+    """A language may have several files, as in en/menu.json and en/help.json."""
+    with_text = {file: own for file, locale in files if (own := locale_strings(locale))}
+    for file, _ in files:
+        if file not in with_text and not file.name.startswith("values"):  # Android's colours, say.
+            raise InputError(f"{file.name!r} has no strings with keys.")
     merged: dict[str, Keyed] = defaultdict(dict)
-    for file, locale in files:
-        path = file.unpacked_name
-        for key, text in locale_strings(locale).items():
-            merged[path.parent.name][path.name, key] = text
+    for file, (language, bundle) in locale_languages(list(with_text)).items():
+        merged[language] |= {(bundle, key): text for key, text in with_text[file].items()}
     return merged
 
 
@@ -122,19 +145,20 @@ def read_dataset(records: Records, file: InputFile, wanted: Sequence[str]) -> Pa
         (whole,) = rows
         nested = all(isinstance(inner, dict | list) for inner in whole.values())
         if nested and len(whole) > 1 and all(map(names_a_language, whole)):
-            return align({name: _one_language(own) for name, own in whole.items()}, wanted)
+            return align_messages({name: _one_language(own) for name, own in whole.items()}, wanted)
         rows = _innermost_objects(whole)
     by_field = _by_field(rows, file)
     notes: list[str] = []
     columns = {field: list(texts.values()) for field, texts in by_field.items()}
-    languages = choose_columns(columns, wanted, file.name, notes)
-    if records.is_one_object and not wanted and sum(map(names_a_language, languages)) < 2:
+    if records.is_one_object and not wanted and sum(map(names_a_language, columns)) < 2:
         raise ChoiceError(
             f"{file.name!r} seems to hold one language. Choose one file for each language, or "
             "choose the fields that hold the translations.",
             columns,
         )
-    aligned = align({language: by_field[language] for language in languages})
+    languages = choose_columns(columns, wanted, file.name, notes)
+    chosen = {language: by_field[language] for language in languages}
+    aligned = (align_messages if records.is_one_object else align)(chosen, ())
     return ParallelText(aligned.texts, (*notes, *aligned.notes), tuple(columns))
 
 

@@ -1,15 +1,45 @@
 """Parallel text with one file for each language, aligned by line or, for subtitles, by time."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from tokenviz.core.errors import InputError
 from tokenviz.core.prose import counted
+from tokenviz.files.input_file import InputFile
+from tokenviz.files.readers import resembled_by
+from tokenviz.files.readers.bilingual import HOW_TO_CONVERT
 from tokenviz.files.readers.subtitles import Cue
 
 Passages = list[tuple[str, ...]]  # For each file, its passages.
 
 _LEAST_OVERLAP = 0.3  # Two subtitles match if they share this much of the shorter one's time.
+_MARKUP_SUFFIX = re.compile(
+    r"(?i)\.(strings|stringsdict|xcstrings|res[xw]|rc|ftl|dtd|ini|toml|lang|php|js|json[5c]"
+    r"|mdx?|markdown|rst|tex|sgml?)"
+)
+_COMMENT = ("#", "//", "/*", ";")
+_KEY_OR_MARKUP = re.compile(
+    r"</?[A-Za-z?!][^>]*>|[{}\[\]][,;]?$|\{ ?\""  # A tag, or JSON.
+    r"|(\"[^\"]+\"|'[^']+'|[!-~]+) *=|[!-~]+\t"  # key = text, or a key and a tab.
+    r"|(\"[^\"]+\"|'[^']+'|[a-z][\w-]*|\w+[._][\w.-]+) *:",  # key: text, but not "Ann: Hello".
+    re.ASCII,
+)
+
+
+def refuse_keys_and_markup(file: InputFile, text: str) -> None:
+    """Keys and tags are the same in every language, so counting them would shrink each premium."""
+    if other := resembled_by(file):
+        raise InputError(
+            f"{file.name!r} looks like {other.title}, whose syntax would be counted as text. "
+            f"Rename it to end in {other.suffixes[0]}."
+        )
+    lines = [line for line in lines_of(text[:100_000]) if line and not line.startswith(_COMMENT)]
+    marked = sum(bool(_KEY_OR_MARKUP.match(line[:500])) for line in lines)
+    if _MARKUP_SUFFIX.fullmatch(file.unpacked_name.suffix) or marked > len(lines) / 2:
+        raise InputError(
+            f"{file.name!r} has keys or markup, which would be counted as text. {HOW_TO_CONVERT}"
+        )
 
 
 def lines_of(text: str) -> list[str]:

@@ -9,18 +9,19 @@ from statistics import StatisticsError, correlation, median
 
 from tokenviz.core.errors import InputError
 from tokenviz.core.limits import CORPUS, Limit
+from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.documents.fields import FieldReader
-from tokenviz.corpora.parallel import keyed, ordered
-from tokenviz.corpora.parallel.columns import wanted_columns
-from tokenviz.corpora.parallel.names import language_names
+from tokenviz.corpora.parallel import keyed, names, ordered
+from tokenviz.corpora.parallel.columns import holds_ids, wanted_columns
 from tokenviz.corpora.parallel.table import read_columns
 from tokenviz.corpora.parallel.text import ParallelText
 from tokenviz.files.input_file import InputFile, files_in
 from tokenviz.files.readers import PLAIN_TEXT, Contents, reader_for
 from tokenviz.files.readers.bilingual import Bilingual
+from tokenviz.files.readers.locales import read_locale
 from tokenviz.files.readers.records import Records
 from tokenviz.files.readers.subtitles import Subtitles
-from tokenviz.files.tables import CellTable, read_table
+from tokenviz.files.tables import CellTable, quoted_list, read_table
 from tokenviz.files.text import as_path, check_text
 
 _Path = str | os.PathLike[str]
@@ -37,13 +38,13 @@ def read_parallel(
     """Parallel text from files or folders on disk. The options are those of `parse_parallel`."""
     found: list[Path] = []
     for path in map(as_path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        found += files_in(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (never raises)
-    # In "en/messages.json" and "de/messages.json", the folder names the language.
-    needs_folder = len({path.name for path in found}) < len(found)
-    names = [f"{path.parent.name}/{path.name}" if needs_folder else path.name for path in found]
+        if os.path.isdir(path / "values"):  # noqa: PTH112 (never raises)
+            found += sorted(path.glob("values*/*.xml"))  # Android's res folder has pictures too.
+        else:
+            found += files_in(path) if os.path.isdir(path) else [path]  # noqa: PTH112
     files = [
-        InputFile.from_path(path, encoding, name=name.removeprefix("/"))
-        for path, name in zip(found, names, strict=True)
+        InputFile.from_path(path, encoding, name=name)
+        for path, name in zip(found, names.shown_names(found), strict=True)
     ]
     return _read(files, columns, header, field)
 
@@ -81,6 +82,8 @@ def _read(
         parallel = _from_one_file(files[0], wanted, header)
     else:
         parallel = _from_several_files(files, wanted, field)
+    if not wanted:
+        parallel = _without_ids(parallel)
     if header is not None and parallel.header is None:
         raise InputError("Only a table can have a header row, and this parallel text is not one.")
     if field is not None and len(files) == 1:
@@ -92,16 +95,39 @@ def _read(
     return replace(parallel, notes=tuple(dict.fromkeys(notes)))
 
 
+def _without_ids(parallel: ParallelText) -> ParallelText:
+    """A whole file can hold ids, and so can the originals in gettext or XLIFF."""
+    ids = [name for name, own in parallel.texts.items() if holds_ids(own)]
+    if not ids or parallel.header is not None:  # A table's columns were judged by their headings.
+        return parallel
+    texts = {name: own for name, own in parallel.texts.items() if name not in ids}
+    problem = f"The passages in {quoted_list(ids)} are ids, not text"
+    if len(texts) < 2:
+        raise ChoiceError(f"{problem}. Add a file for another language.", parallel.columns)
+    return replace(
+        parallel, texts=texts, notes=(*parallel.notes, f"{problem}, so they were skipped.")
+    )
+
+
+def _contents(file: InputFile) -> Contents:
+    contents = read_locale(file) or reader_for(file).read(file)
+    if isinstance(contents, Bilingual):
+        names.check_language(file, contents.texts)
+    elif isinstance(contents, str) and reader_for(file) is PLAIN_TEXT:
+        ordered.refuse_keys_and_markup(file, contents)
+    return contents
+
+
 def _from_one_file(file: InputFile, wanted: Sequence[str], header: bool | None) -> ParallelText:
-    reader = reader_for(file)
-    contents = read_table(file) if reader is PLAIN_TEXT else reader.read(file)
+    is_plain = reader_for(file) is PLAIN_TEXT
+    contents = (read_locale(file) or read_table(file)) if is_plain else _contents(file)
     match contents:
         case CellTable():
             return read_columns(contents, wanted, header)
         case Records():
             return keyed.read_dataset(contents, file, wanted)
         case Bilingual():
-            return keyed.align(contents.texts, wanted)
+            return keyed.align_messages(contents.texts, wanted)
         case str() | Subtitles():
             raise InputError(
                 f"{file.name!r} holds one language. Choose a file for each of the others too."
@@ -116,12 +142,12 @@ def _from_several_files(
             raise InputError(
                 f"{file.name!r} is a table. Choose it alone, or choose one file for each language."
             )
-    pairs = [(file, reader_for(file).read(file)) for file in files]
+    pairs = [(file, _contents(file)) for file in files]
     if field is not None and not any(_is_dataset(contents) for _, contents in pairs):
         raise InputError(f"The field {field!r} was chosen, but these files are not datasets.")
     bilingual = [(file, own) for file, own in pairs if isinstance(own, Bilingual)]
     if len(bilingual) == len(files):
-        return keyed.align(keyed.merge_bilingual(bilingual), wanted)
+        return keyed.align_messages(keyed.merge_bilingual(bilingual), wanted)
 
     locales = [
         (file, next(iter(own.values)))
@@ -129,13 +155,9 @@ def _from_several_files(
         if isinstance(own, Records) and own.is_one_object
     ]
     if len(locales) == len(files):
-        strings = (keyed.locale_strings(locale) for _, locale in locales)
-        by_folder = keyed.merge_locale_folders(locales)
-        return keyed.align(
-            by_folder or dict(zip(language_names(files), strings, strict=True)), wanted
-        )
+        return keyed.align_messages(keyed.merge_locales(locales), wanted)
 
-    by_language = dict(zip(language_names(files), pairs, strict=True))
+    by_language = dict(zip(names.language_names(files), pairs, strict=True))
     languages = wanted_columns(wanted, list(by_language)) if wanted else list(by_language)
     notes: list[str] = []
     passages = _align_in_order([by_language[language] for language in languages], field, notes)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from tokenviz.core.errors import InputError
 from tokenviz.corpora import headings
 from tokenviz.corpora.choices import ChoiceError
-from tokenviz.corpora.parallel.columns import choose_columns
+from tokenviz.corpora.parallel.columns import choose_columns, holds_ids
 from tokenviz.corpora.parallel.text import ParallelText
 from tokenviz.files.tables import CellRow, CellTable, excerpt, quoted_list
 
@@ -55,7 +55,10 @@ def _guess_header(table: CellTable, rows: Sequence[CellRow], notes: list[str]) -
     known = sum(map(headings.is_known_heading, first.cells))
     if known >= 2 and 2 * known >= first.filled:
         return True
-    if headings.reads_as_header(first):
+    # Short phrases can look like headings, but not when the row has an id like those below it.
+    ids = [row.cell(0) for row in rows[:50]]
+    has_id = not known and holds_ids(ids) and (holds_ids(ids[:1]) or " " in ids[0])
+    if headings.reads_as_header(first) and not has_id:
         notes.append(f"Took {shown} to be a header that names the languages, not text.")
         return True
     # Prose in one language can have a comma on every line, but it has no tabs.

@@ -58,16 +58,23 @@ NAMES = {
     "zgh": "Standard Moroccan Tamazight",
 }
 
-# ISO 639-3 codes that FLORES or NTREX use for a group whose members the index lists apart.
-LANGUAGE_GROUPS = {
-    "aze": "Azerbaijani",
-    "fas": "Persian",
-    "msa": "Malay",
-    "sqi": "Albanian",
-    "swa": "Swahili",
-    "uzb": "Uzbek",
-    "zho": "Chinese",
+# The translation for each standard code that the index lacks, or gives to several translations.
+# Most are macrolanguages, whose members the index lists apart, or ISO 639-2's library codes.
+_CODES = """
+    als:sqi,alb arb:ara ayr:aym azj_latn:aze bod:tib bos_latn:bs,bos ccx:zha ces:cze ckb:kur
+    cmn_hans:zho,chi,zh-cn cmn_hant:zh-tw,zho-hant cym:wel deu_1996:ger ell_monotonic:gre eus:baq
+    fra:fre gax:orm gug:grn hau_NG:ha,hau heb:iw hye:arm isl:ice kat:geo khk:mon kng:kon mkd:mac
+    mly_latn:ms,msa,may,zlm mya:bur nep:ne nld:dut nob:no,nor pbu:ps,pus pes_1:fa,fas,per plt:mlg
+    ron_2006:rum slk:slo src:srd swh:swa uzn_latn:uz,uzb ydd:yid
+"""
+KEYS_BY_CODE = {
+    code: key
+    for key, codes in (entry.split(":") for entry in _CODES.split())
+    for code in codes.split(",")
 }
+
+# ISO 639-3 codes that FLORES or NTREX use for a group whose members the index lists apart.
+LANGUAGE_GROUPS = ("aze", "fas", "msa", "sqi", "swa", "uzb", "zho")
 
 # By ISO 15924 code.
 SCRIPTS = {

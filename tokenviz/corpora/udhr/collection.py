@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 from tokenviz.core.errors import InputError
 from tokenviz.corpora.udhr import source
 from tokenviz.corpora.udhr.catalogue import (
+    KEYS_BY_CODE,
     LANGUAGE_GROUPS,
     NAMES,
     READS_HIGH,
@@ -64,6 +65,16 @@ def translation(key: str) -> Translation:
     raise InputError(f"{problem}; try {offers or 'one such as eng, spa or tha2'}.")
 
 
+def key_for(language: str) -> str | None:
+    """The key of the translation with this key, English name or ISO 639 code.
+
+    >>> key_for("th"), key_for("Thai"), key_for("zho"), key_for("pt-PT")
+    ('tha2', 'tha2', 'cmn_hans', 'por_PT')
+    """
+    spellings = _keys_by_spelling()
+    return spellings.get(language) or spellings.get(language.casefold().replace("_", "-"))
+
+
 def search(query: str) -> tuple[Translation, ...]:
     """Translations whose name, key or script holds every word of the query, best first."""
     wanted = _fold(query).strip()
@@ -109,7 +120,8 @@ def _finished_entries() -> list[dict[str, str]]:
 def language_names() -> Mapping[str, str]:
     """The English name of each language in the collection, by its ISO 639-3 code."""
     names = {entry["iso639-3"]: _plain_name(entry).split(" (")[0] for entry in reversed(_index())}
-    return names | LANGUAGE_GROUPS
+    groups = {code: translation(KEYS_BY_CODE[code]).name for code in LANGUAGE_GROUPS}
+    return names | {code: name.split(" (")[0] for code, name in groups.items()}
 
 
 @cache
@@ -129,6 +141,24 @@ def _catalogue() -> dict[str, Translation]:
         for entry, name in zip(entries, names, strict=True)
     ]
     return {entry.key: entry for entry in sorted(found, key=lambda entry: _fold(entry.name))}
+
+
+@cache
+def _keys_by_spelling() -> dict[str, str]:
+    """A name as it is written beats a code, so "Ga" is Ghana's language and "ga" is Irish."""
+    offered = _catalogue()
+    entries = [entry for entry in _index() if entry["f"] in offered]
+    by_code: dict[str, str] = {}
+    # Where a language has several translations, its code means the one with the plainest name.
+    for entry in sorted(entries, key=lambda entry: "(" in offered[entry["f"]].name):
+        code, tag = entry["iso639-3"], entry["bcp47"]
+        for spelling in (code, f"{code}-{entry['iso15924']}", tag, tag.split("-")[0]):
+            by_code.setdefault(spelling.casefold(), entry["f"])
+    del by_code["und"]  # "Undetermined".
+    by_name = {entry.name: key for key, entry in offered.items()}
+    by_lower_name = {name.casefold().replace("_", "-"): key for name, key in by_name.items()}
+    by_key = {spelling: key for key in offered for spelling in (key, key.lower().replace("_", "-"))}
+    return by_lower_name | by_code | KEYS_BY_CODE | by_name | by_key
 
 
 @cache

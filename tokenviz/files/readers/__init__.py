@@ -43,12 +43,13 @@ READERS = (
     TextReader("Parquet", (".parquet",), records.read_parquet, "pyarrow", rb"PAR1\x15"),
     TextReader("SRT", (".srt",), subtitles.read_srt, "pysubs2", rb"\d+\s+[\d:]{8},\d+ --> "),
     TextReader("WebVTT", (".vtt",), subtitles.read_webvtt, "pysubs2", rb"WEBVTT\s"),
+    TextReader("SubStation Alpha", (".ass", ".ssa"), subtitles.read_substation, "pysubs2"),
     TextReader(
         "HTML", (".html", ".htm", ".xhtml"), prose.read_html, signature=rb"(?i)<!doctype html"
     ),
     TextReader("Word", (".docx",), prose.read_word, "python-docx"),
     TextReader("PDF", (".pdf",), pdf.read_pdf, "pypdf", rb"%PDF-\d"),
-    TextReader("gettext", (".po",), bilingual.read_gettext, "polib"),
+    TextReader("gettext", (".po", ".pot"), bilingual.read_gettext, "polib"),
     TextReader("XLIFF", (".xlf", ".xliff"), bilingual.read_xliff),
     TextReader("TMX", (".tmx",), bilingual.read_tmx),
 )

@@ -11,6 +11,11 @@ from tokenviz.core.errors import InputError
 from tokenviz.files.extras import optional
 from tokenviz.files.input_file import InputFile
 
+HOW_TO_CONVERT = (
+    "Export the translations as XLIFF, gettext (.po) or JSON, or copy only their text into a CSV "
+    "file with a column for each language."
+)
+
 _XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 # These elements hold the original document's formatting codes, not text.
 _CODE_TAGS = {"bpt", "ept", "it", "ph", "ut"}
@@ -48,9 +53,11 @@ def read_gettext(file: InputFile) -> Bilingual:
     if not source:
         source = "en"
         file.notes.append("Took the original texts (msgid) to be English, as is usual in gettext.")
-    target = catalogue.metadata.get("Language")
+    path = file.unpacked_name
+    # A template (.pot) has only the original texts.
+    target = source if path.suffix.lower() == ".pot" else catalogue.metadata.get("Language")
     if not target:
-        target = file.unpacked_name.stem
+        target = path.parent.parent.name if path.parent.name == "LC_MESSAGES" else path.stem
         file.notes.append(f"{file.name!r} doesn't name its language, so it is called {target!r}.")
     result = Bilingual(source_language=source)
     for entry in catalogue:
@@ -66,7 +73,7 @@ def read_gettext(file: InputFile) -> Bilingual:
 
 def read_xliff(file: InputFile) -> Bilingual:
     """Version 1 names its languages on each <file> element, and version 2 on the root."""
-    root = _parse_xml(file, "xliff")
+    root = parse_xml(file, "xliff", "XLIFF")
     result = Bilingual()
     for part in root.iter("file"):
         source = part.get("source-language") or root.get("srcLang") or "source"
@@ -95,7 +102,7 @@ def _xliff_units(part: Element) -> Iterator[Element]:
 def read_tmx(file: InputFile) -> Bilingual:
     result = Bilingual()
     spellings: dict[str, str] = {}  # One file may write both "en-US" and "EN-US".
-    for unit in _parse_xml(file, "tmx").iter("tu"):
+    for unit in parse_xml(file, "tmx", "TMX").iter("tu"):
         texts = {}
         for variant in unit.findall("tuv"):
             tag = variant.get(_XML_LANGUAGE) or variant.get("lang")
@@ -106,7 +113,7 @@ def read_tmx(file: InputFile) -> Bilingual:
     return result
 
 
-def _parse_xml(file: InputFile, root_tag: str) -> Element:
+def parse_xml(file: InputFile, root_tag: str, kind: str) -> Element:
     text = file.text().lstrip()
     if "<!ENTITY" in text:  # Entities can make a small file expand without limit.
         raise InputError(f"{file.name!r} defines its own XML entities, which are not supported.")
@@ -117,7 +124,7 @@ def _parse_xml(file: InputFile, root_tag: str) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]  # Each version has its own namespace.
     if root.tag != root_tag:
-        raise InputError(f"{file.name!r} is XML, but it is not {root_tag.upper()}.")
+        raise InputError(f"{file.name!r} is XML, but it is not {kind}. {HOW_TO_CONVERT}")
     return root
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +50,16 @@ def read_webvtt(file: InputFile) -> Subtitles:
     return _parse(file, text, "vtt")
 
 
+def read_substation(file: InputFile) -> Subtitles:
+    pysubs2 = optional("pysubs2", "Reading subtitles")
+    with file.parsing("SubStation Alpha subtitles"):
+        events = pysubs2.SSAFile.from_string(file.text(), file.unpacked_name.suffix[1:].lower())
+    # The other events are comments and drawings.
+    return _spoken(
+        Cue(event.start, event.end, event.plaintext) for event in events if event.is_text
+    )
+
+
 def _checked_text(file: InputFile) -> str:
     """pysubs2 would take a damaged timing line for text."""
     text = file.text()
@@ -73,9 +84,13 @@ def _parse(file: InputFile, text: str, format_name: str) -> Subtitles:
             f"{file.name!r} is named as {format_name.upper()} subtitles, but its timing lines are "
             "missing or are in another format."
         )
-    cues = []
-    for event in events:
-        lines = (line.strip() for line in html.unescape(event.plaintext).split("\n"))
-        if spoken := "\n".join(filter(None, lines)):
-            cues.append(Cue(event.start, event.end, spoken))
-    return Subtitles(cues)
+    return _spoken(Cue(event.start, event.end, html.unescape(event.plaintext)) for event in events)
+
+
+def _spoken(cues: Iterable[Cue]) -> Subtitles:
+    """The cues that have text, without empty lines and the spaces around each line."""
+    kept = []
+    for cue in cues:
+        if text := "\n".join(filter(None, map(str.strip, cue.text.split("\n")))):
+            kept.append(cue._replace(text=text))
+    return Subtitles(kept)
