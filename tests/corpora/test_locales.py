@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tokenviz as tv
 from tests.corpora.samples import SAMPLES, damaged
 from tests.real import real
 from tokenviz.core.errors import InputError
@@ -177,3 +178,16 @@ def test_strict_open_xml_is_named():
             new.writestr(name, old.read(name).replace(transitional, b"purl.oclc.org/ooxml"))
     with pytest.raises(InputError, match=r"Strict Open XML.*Save As"):
         parse_documents([("a.docx", strict.getvalue())])
+
+
+@pytest.mark.parametrize("codes", [["tha", "deu", "zho"], ["th", "DE", "zh"], ["th", "ger", "chi"]])
+def test_languages_can_be_chosen_by_their_iso_codes(codes):
+    gpt2 = real("gpt2")
+    by_key = tv.compare_languages(gpt2, languages=["tha2", "deu_1996", "cmn_hans"])
+    assert tv.compare_languages(gpt2, languages=codes, reference="en").equals(by_key)
+
+
+def test_an_iso_code_finds_a_language_of_your_own_text():
+    gpt2, texts = real("gpt2"), {"English": ENGLISH, "Japanese": JAPANESE}
+    by_name = tv.compare_languages(gpt2, texts, "Japanese")
+    assert tv.compare_languages(gpt2, texts, "jpn").equals(by_name)
