@@ -149,7 +149,7 @@ def test_parity_counts_the_yardsticks_unseen_characters():
 def test_a_guessed_encoding_is_said(tmp_path):
     text = "Le café de l'été était fermé à Noël, déjà."
     (tmp_path / "old.txt").write_text(text, encoding="windows-1252")
-    with pytest.warns(UnicodeWarning, match="windows-1252, which is a guess"):
+    with pytest.warns(UnicodeWarning, match=r"'old\.txt' as .+, which is a guess"):
         assert tv.train(tmp_path / "old.txt", merges=3) == tv.train(text, merges=3)
 
 
