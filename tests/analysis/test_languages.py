@@ -256,7 +256,7 @@ def test_translations_that_read_high_have_a_note():
         ((BYTES, {"a": ["x", math.nan]}), "Each passage in 'a'"),
         ((BYTES, {"a": ["\ud800"]}), "Each passage in 'a'"),
         ((BYTES, {"a": ["x"]}, "b"), "no language 'b'"),
-        ((BYTES, None, "tha"), "tha2"),
+        ((BYTES, None, "Tahi"), "There is no UDHR translation"),
     ],
 )
 def test_bad_input_gets_one_sentence(arguments, message):
