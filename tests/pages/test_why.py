@@ -15,7 +15,7 @@ from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.ask_why import ask_why
 from tokenviz.pages.shared.blocks import Download, View
 from tokenviz.pages.shared.controls import Control
-from tokenviz.pages.tokenize.page import State as TokenizeState
+from tokenviz.pages.tokenize.page import TokenizeState
 from tokenviz.pages.why.state import find_pick
 from tokenviz.views.why.explanation import explanation_page
 

@@ -10,7 +10,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.prose import Sentence, quote_text, say
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.explain import spellings
-from tokenviz.explain.spellings import Spelling
+from tokenviz.explain.spellings import Interpretation
 from tokenviz.files.text import check_text
 from tokenviz.models.base import Model
 from tokenviz.models.bpe import BPE
@@ -140,17 +140,19 @@ def _checked(parts: Sequence[Part]) -> list[Part]:
     return [part for part in given if part]
 
 
-def _readings(tokenizer: Encoder, parts: list[Part]) -> Iterator[list[Spelling]]:
+def _readings(tokenizer: Encoder, parts: list[Part]) -> Iterator[list[Interpretation]]:
     """All parts in one notation, for each notation, and then each part in the one that fits it."""
     readers = [spellings.literal, spellings.as_label, spellings.with_marks]
     if any(isinstance(part, str) and spellings.looks_byte_level(part) for part in parts):
         readers.append(lambda typed: spellings.as_byte_level(typed) or spellings.literal(typed))
     readers.append(lambda typed: spellings.read_spelling(typed, tokenizer))
     for read in readers:
-        yield [Spelling("", Piece(p)) if isinstance(p, bytes) else read(p) for p in parts]
+        yield [Interpretation("", Piece(p)) if isinstance(p, bytes) else read(p) for p in parts]
 
 
-def _joined(tokenizer: Encoder, read: list[Spelling], unmarked_starts_word: bool) -> WrittenSplit:
+def _joined(
+    tokenizer: Encoder, read: list[Interpretation], unmarked_starts_word: bool
+) -> WrittenSplit:
     """Turn marks such as ## and </w> into the spaces that they imply."""
     parts: list[bytes] = []
     end_alone: dict[int, bool] = {}

@@ -23,7 +23,7 @@ _FALLBACK_BYTE = regex.compile(r"<0x([0-9A-Fa-f]{2})>")
 _BYTE_OF = {stand_in: byte for byte, stand_in in STAND_INS.items()}
 
 
-class Spelling(NamedTuple):
+class Interpretation(NamedTuple):
     """One way to read what was typed. `rules` says how, and is empty for the literal reading."""
 
     typed: str
@@ -40,20 +40,20 @@ class Spelling(NamedTuple):
         return reading_sentence([self])
 
 
-def spellings(typed: str) -> list[Spelling]:
+def spellings(typed: str) -> list[Interpretation]:
     """Every way to read this as one token, the literal way first.
 
     >>> [spelling.piece.data for spelling in spellings("Ġriver")]
     [b'\\xc4\\xa0river', b' river']
     """
-    found: dict[Piece, Spelling] = {}
+    found: dict[Piece, Interpretation] = {}
     for spelling in (literal(typed), with_marks(typed), as_byte_level(typed)):
         if spelling:
             found.setdefault(spelling.piece, spelling)
     return list(found.values())
 
 
-def read_spelling(typed: str, tokenizer: Encoder) -> Spelling:
+def read_spelling(typed: str, tokenizer: Encoder) -> Interpretation:
     """The first reading that is in the vocabulary. If none is, the most likely reading."""
     readings = spellings(typed)
     for reading in readings:
@@ -72,11 +72,11 @@ def is_in_vocabulary(piece: Piece, tokenizer: Encoder) -> bool:
     return is_added or any(Piece(piece.data, kind) in tokenizer.model.ids for kind in Kind)
 
 
-def literal(typed: str) -> Spelling:
-    return Spelling(typed, Piece(typed.encode()))
+def literal(typed: str) -> Interpretation:
+    return Interpretation(typed, Piece(typed.encode()))
 
 
-def as_label(typed: str) -> Spelling:
+def as_label(typed: str) -> Interpretation:
     """Undo `core.labels.label`.
 
     >>> as_label("·a⟨E3 81⟩").piece.data
@@ -95,14 +95,14 @@ def as_label(typed: str) -> Spelling:
         return chr(code)
 
     data = _MARK.sub(unmarked, typed).encode(errors="surrogateescape")
-    return Spelling(typed, Piece(data), tuple(rules))
+    return Interpretation(typed, Piece(data), tuple(rules))
 
 
-def with_marks(typed: str) -> Spelling:
+def with_marks(typed: str) -> Interpretation:
     """Read our own labels, and the marks of SentencePiece, WordPiece and the first BPE paper."""
     if byte := _FALLBACK_BYTE.fullmatch(typed):
         piece = Piece(bytes.fromhex(byte[1]), Kind.FALLBACK)
-        return Spelling(typed, piece, ("<0x…> is read as one byte, as in SentencePiece",))
+        return Interpretation(typed, piece, ("<0x…> is read as one byte, as in SentencePiece",))
     text, kind, rules = typed, Kind.PLAIN, []
     if text.startswith("##") and text != "##":
         text, kind = text.removeprefix("##"), Kind.CONTINUATION
@@ -114,10 +114,10 @@ def with_marks(typed: str) -> Spelling:
         text = text.replace("▁", " ")
         rules.append("▁ is read as a space, as in SentencePiece")
     label = as_label(text)
-    return Spelling(typed, Piece(label.piece.data, kind), (*rules, *label.rules))
+    return Interpretation(typed, Piece(label.piece.data, kind), (*rules, *label.rules))
 
 
-def as_byte_level(typed: str) -> Spelling | None:
+def as_byte_level(typed: str) -> Interpretation | None:
     """Read GPT-2's alphabet, where each character stands for a byte. None if it doesn't fit."""
     text = typed.removesuffix("</w>")
     if not all(character in _BYTE_OF for character in text):
@@ -128,7 +128,9 @@ def as_byte_level(typed: str) -> Spelling | None:
     rule = "each character is read as one byte, as in GPT-2's files"
     if text.replace("Ġ", " ").encode() == data:
         rule = "Ġ is read as a space, as in GPT-2's files"
-    return Spelling(typed, Piece(data, Kind.PLAIN if text == typed else Kind.WORD_END), (rule,))
+    return Interpretation(
+        typed, Piece(data, Kind.PLAIN if text == typed else Kind.WORD_END), (rule,)
+    )
 
 
 def looks_byte_level(typed: str) -> bool:
@@ -144,7 +146,7 @@ def looks_byte_level(typed: str) -> bool:
     return typed.startswith(("Ġ", "Ċ")) or has_multibyte_character
 
 
-def reading_sentence(parts: Sequence[Spelling]) -> Sentence | None:
+def reading_sentence(parts: Sequence[Interpretation]) -> Sentence | None:
     """One sentence on how these parts were read, or None if all were read literally."""
     marked = dict.fromkeys(part.typed for part in parts if part.rules)
     if not marked:

@@ -11,12 +11,12 @@ from tokenviz.analysis.mismatch import probes
 from tokenviz.analysis.mismatch.chat import CHAT_PARTS, not_compared
 from tokenviz.analysis.mismatch.identity import fingerprint, identity
 from tokenviz.analysis.mismatch.parts import findings_of
-from tokenviz.analysis.mismatch.result import Example, TokenizerComparison
+from tokenviz.analysis.mismatch.result import DifferingText, TokenizerComparison
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.files.text import checked_texts
 
-__all__ = ["Example", "TokenizerComparison", "compare_tokenizers", "fingerprint"]
+__all__ = ["DifferingText", "TokenizerComparison", "compare_tokenizers", "fingerprint"]
 
 
 def compare_tokenizers(
@@ -56,7 +56,7 @@ def compare_tokenizers(
     )
 
 
-def _search(a: Tokenizer, b: Tokenizer, texts: Iterable[str]) -> tuple[Example | None, int]:
+def _search(a: Tokenizer, b: Tokenizer, texts: Iterable[str]) -> tuple[DifferingText | None, int]:
     tried: set[str] = set()
     for text in texts:
         if text in tried:
@@ -65,5 +65,5 @@ def _search(a: Tokenizer, b: Tokenizer, texts: Iterable[str]) -> tuple[Example |
         for special in (False, True) if a.template != b.template else (False,):
             ours, theirs = (one.encode(text, add_special_tokens=special) for one in (a, b))
             if ours.ids != theirs.ids:
-                return Example(text, ours, theirs, special), len(tried)
+                return DifferingText(text, ours, theirs, special), len(tried)
     return None, len(tried)

@@ -12,7 +12,7 @@ from tokenviz.core.tokens import Encoding
 _MOST_SHOWN = 20  # tokens of an example
 
 
-class Example(NamedTuple):
+class DifferingText(NamedTuple):
     """A text that the two give different ids, and the two encodings."""
 
     text: str
@@ -32,7 +32,7 @@ class TokenizerComparison(Displayable):
     same_ids: int  # those of them that have the same id in both
     checked: tuple[str, ...]  # the parts that were compared
     differences: dict[str, str]  # a sentence for each part that differs
-    first_difference: Example | None
+    first_difference: DifferingText | None
     texts_tried: int
     caveat: str = ""  # what could not be compared
 

@@ -22,7 +22,7 @@ _SPECIAL = re.compile(r"(.+) ([0-9]{1,9})\s*")
 _COUNT = re.compile(r"\s*[0-9]{1,6}\s*")
 
 
-class _Header(NamedTuple):
+class _ModelHeader(NamedTuple):
     pattern: str | None  # None if the line is missing, and empty for "don't split"
     special: dict[str, int]
     length: int  # in lines
@@ -68,7 +68,7 @@ def pairs(file: TokenizerFile) -> list[BytePair]:
     return [(tokens[left], tokens[right]) for left, right in merges]
 
 
-def _header(lines: list[str]) -> _Header:
+def _header(lines: list[str]) -> _ModelHeader:
     def line(index: int) -> str:
         return lines[index] if index < len(lines) else ""
 
@@ -93,7 +93,7 @@ def _header(lines: list[str]) -> _Header:
                 raise FormatError(f"Line {at + 1:,} should be a special token and its id.")
             special[match[1]] = int(match[2])
             at += 1
-    return _Header(pattern, special, at)
+    return _ModelHeader(pattern, special, at)
 
 
 def _merges(

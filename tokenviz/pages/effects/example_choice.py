@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from tokenviz.pages.effects.state import State
+from tokenviz.pages.effects.state import EffectsState
 from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.controls import Choice
 
 
-def example_choice(state: State, examples: Mapping[str, Mapping[str, str]]) -> Choice:
+def example_choice(state: EffectsState, examples: Mapping[str, Mapping[str, str]]) -> Choice:
     """Each example gives values to some fields. It is selected while they have those values."""
 
     def is_shown(title: str) -> bool:

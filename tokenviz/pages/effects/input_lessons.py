@@ -13,7 +13,7 @@ from tokenviz.pages.effects.measuring import (
     recorded_tokens_note,
     tokens_of,
 )
-from tokenviz.pages.effects.state import State
+from tokenviz.pages.effects.state import EffectsState
 from tokenviz.pages.shared.blocks import Block, Columns, Note, Row, View, error_blocks
 from tokenviz.pages.shared.controls import Choice, Text, titled
 from tokenviz.pages.shared.host import Host
@@ -23,7 +23,7 @@ from tokenviz.views.effects import STYLES, inputs
 _LONGEST_WORD = 50  # characters
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: EffectsState, host: Host) -> Iterator[Block]:
     topics = {"letters": _letters, "digits": _digits, "indentation": _indentation}
     choice = Choice(
         "topic", "Topic", state.topic, titled(list(topics)), "segments", hide_label=True
@@ -32,7 +32,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield Note("This shows what a model is given. It doesn't measure how well a model does a task.")
 
 
-def _letters(state: State, host: Host, topics: Choice) -> Iterator[Block]:
+def _letters(state: EffectsState, host: Host, topics: Choice) -> Iterator[Block]:
     yield topics
     yield Text("spelled", "Word to spell", state.spelled, one_line=True)
     check_prompts(state.spelled)
@@ -46,7 +46,7 @@ def _letters(state: State, host: Host, topics: Choice) -> Iterator[Block]:
     yield from recorded_tokens_note([MODEL], host)
 
 
-def _digits(state: State, host: Host, topics: Choice) -> Iterator[Block]:
+def _digits(state: EffectsState, host: Host, topics: Choice) -> Iterator[Block]:
     yield topics
     yield Text("numbers", "Text with numbers", state.numbers, one_line=True)
     check_prompts(state.numbers)
@@ -55,7 +55,7 @@ def _digits(state: State, host: Host, topics: Choice) -> Iterator[Block]:
     yield from recorded_tokens_note([MODEL], host)
 
 
-def _indentation(state: State, host: Host, topics: Choice) -> Iterator[Block]:
+def _indentation(state: EffectsState, host: Host, topics: Choice) -> Iterator[Block]:
     choices = {title: {"text_a": a, "text_b": b} for title, (a, b) in examples.LAYOUTS.items()}
     yield Row([topics, example_choice(state, choices)])
     texts = [state.text_a, state.text_b]

@@ -9,7 +9,7 @@ from tokenviz.core.tokens import Token
 from tokenviz.effects import loading, recorded
 from tokenviz.effects.model import LanguageModel
 from tokenviz.files.text import check_text
-from tokenviz.pages.effects.state import State
+from tokenviz.pages.effects.state import EffectsState
 from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached
@@ -37,7 +37,7 @@ def check_prompts(*texts: str) -> None:
         limits.APP_PROMPT.check(len(text))
 
 
-def measure(state: State, host: Host, experiment: Callable[..., T], *arguments: object) -> T:
+def measure(state: EffectsState, host: Host, experiment: Callable[..., T], *arguments: object) -> T:
     """The result of `experiment(model, *arguments)`. Raises with an offer if it needs weights."""
     if not has_weights(host):
         if (result := recorded.result(experiment, *arguments)) is not None:
@@ -67,7 +67,7 @@ def recorded_tokens_note(keys: Iterable[str], host: Host) -> Iterator[Block]:
         yield Note(f"The tokens of {listed(titles)} were recorded earlier from the real files.")
 
 
-def _download(state: State, host: Host) -> None:
+def _download(state: EffectsState, host: Host) -> None:
     """Returns only when the weights are on this computer."""
     needs = f"To measure your own text, {RELEASE.title} has to run on your computer"
     if not host.has_downloads:

@@ -14,7 +14,7 @@ from tokenviz.explain.notation import write_split
 from tokenviz.pages.effects import measuring
 from tokenviz.pages.effects.example_choice import example_choice
 from tokenviz.pages.effects.measuring import check_prompts, measure, source_note
-from tokenviz.pages.effects.state import State
+from tokenviz.pages.effects.state import EffectsState
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Note, Row, View
 from tokenviz.pages.shared.controls import Text, Toggle
 from tokenviz.pages.shared.host import Host
@@ -36,7 +36,7 @@ _COPY_HELP = (
 )
 
 
-def prompt(state: State, host: Host) -> Iterator[Block]:
+def prompt(state: EffectsState, host: Host) -> Iterator[Block]:
     choices = {title: {"prompt_a": a, "prompt_b": b} for title, (a, b) in examples.PROMPTS.items()}
     heal = Toggle("heal", "Token healing for prompt B", state.heal, help=_HEAL_HELP)
     yield Row([example_choice(state, choices), heal])
@@ -51,7 +51,7 @@ def prompt(state: State, host: Host) -> Iterator[Block]:
     yield from source_note(host)
 
 
-def split(state: State, host: Host) -> Iterator[Block]:
+def split(state: EffectsState, host: Host) -> Iterator[Block]:
     choices = {
         title: {"before": context, "parts": write_split(parts)}
         for title, (context, parts) in examples.SPLITS.items()
@@ -71,7 +71,7 @@ def split(state: State, host: Host) -> Iterator[Block]:
     yield from source_note(host)
 
 
-def undertrained(state: State, host: Host) -> Iterator[Block]:
+def undertrained(state: EffectsState, host: Host) -> Iterator[Block]:
     # The survey takes seconds and has no input, so measuring it again would give the same tables.
     survey = recorded.result(survey_undertrained)
     assert survey
@@ -97,7 +97,7 @@ def _box(box: Text, host: Host) -> Text:
     return box if host.has_downloads else replace(box, disabled=True, help=_ONLY_EXAMPLES)
 
 
-def _copy_test(state: State, host: Host) -> Iterator[Block]:
+def _copy_test(state: EffectsState, host: Host) -> Iterator[Block]:
     check_prompts(state.copied)
     # Here a bar is part of the token, and not a boundary.
     token = b"".join(read_parts(state.copied.replace("|", mark_for("|"))))

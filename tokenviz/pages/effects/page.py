@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tokenviz.pages.effects import input_lessons, model_lessons
-from tokenviz.pages.effects.state import State
+from tokenviz.pages.effects.state import EffectsState
 from tokenviz.pages.shared.blocks import Block, Heading
 from tokenviz.pages.shared.controls import Choice
 from tokenviz.pages.shared.host import Host
@@ -18,11 +18,11 @@ _LESSONS = {
 }
 
 
-def resolve(given: Given, host: Host) -> State:
-    return given.record(State)
+def resolve(given: Given, host: Host) -> EffectsState:
+    return given.record(EffectsState)
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: EffectsState, host: Host) -> Iterator[Block]:
     yield Heading("What does a split do to a real language model?")
     titles = {key: title for key, (title, _) in _LESSONS.items()}
     yield Choice("effect", "Lesson", state.effect, titles, "tabs", hide_label=True)
@@ -30,4 +30,4 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield from lesson(state, host)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(EffectsState, resolve, screen)

@@ -12,7 +12,7 @@ _LAYOUTS = examples.LAYOUTS["Spaces or tabs"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class EffectsState:
     effect: Literal["prompt", "split", "undertrained", "inputs"] = "prompt"
 
     prompt_a: str = _PROMPTS[0]

@@ -8,14 +8,14 @@ from tokenviz.analysis.languages.texts import Texts, mix_languages
 from tokenviz.core.errors import InputError, UnavailableError
 from tokenviz.core.prose import listed
 from tokenviz.corpora import udhr
-from tokenviz.pages.languages.state import MOST_LANGUAGES, State
+from tokenviz.pages.languages.state import MOST_LANGUAGES, LanguagesState
 from tokenviz.pages.shared.blocks import Block, Change, Menu, Note, Problem
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choices
 from tokenviz.pages.shared.tokenizers import Picked
 
 
-def texts(state: State, picked: Sequence[Picked]) -> tuple[Texts | None, list[Block]]:
+def texts(state: LanguagesState, picked: Sequence[Picked]) -> tuple[Texts | None, list[Block]]:
     """The reference and the chosen languages that can be loaded, and why any other is missing."""
     reference, chosen = _reference(state), _chosen(state, picked)
     missing: dict[str, UnavailableError] = {}
@@ -36,17 +36,17 @@ def texts(state: State, picked: Sequence[Picked]) -> tuple[Texts | None, list[Bl
     return found, notices
 
 
-def references(state: State, picked: Sequence[Picked]) -> tuple[str, dict[str, str]]:
+def references(state: LanguagesState, picked: Sequence[Picked]) -> tuple[str, dict[str, str]]:
     """The reference and its alternatives, for when its own translation can't be loaded."""
     reference = _reference(state)
     return reference, {key: name_of(key) for key in (reference, *_chosen(state, picked))}
 
 
-def _reference(state: State) -> str:
+def _reference(state: LanguagesState) -> str:
     return state.reference if state.reference in _labels() else "eng"
 
 
-def _problems(state: State) -> Iterator[Problem]:
+def _problems(state: LanguagesState) -> Iterator[Problem]:
     """A link may name translations that don't exist."""
     for key in dict.fromkeys((*(state.languages or ()), state.reference)):
         try:
@@ -60,7 +60,7 @@ def name_of(key: str) -> str:
     return udhr.translation(key).name if key in _labels() else key
 
 
-def menu(state: State, picked: Sequence[Picked]) -> Menu:
+def menu(state: LanguagesState, picked: Sequence[Picked]) -> Menu:
     labels = _labels()
     usual = "the training mix's languages" if _of_mixes(picked) else "the usual languages"
     children: list[Block] = [
@@ -83,7 +83,7 @@ def menu(state: State, picked: Sequence[Picked]) -> Menu:
     return Menu("languages-menu", "Languages", children)
 
 
-def _chosen(state: State, picked: Sequence[Picked]) -> tuple[str, ...]:
+def _chosen(state: LanguagesState, picked: Sequence[Picked]) -> tuple[str, ...]:
     if state.languages is not None:
         return tuple(key for key in state.languages if key in _labels())
     return _of_mixes(picked) or udhr.DEFAULT_LANGUAGES

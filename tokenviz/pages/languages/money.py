@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.cost import LARGEST, Usage
 from tokenviz.core.errors import InputError
-from tokenviz.pages.languages.state import State
+from tokenviz.pages.languages.state import LanguagesState
 from tokenviz.pages.shared.blocks import Block, Columns, Download, Group, Row, View
 from tokenviz.pages.shared.controls import Text
 from tokenviz.views import languages as views
@@ -21,7 +21,7 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,. '\u00a0\u202f])[0-9]{3}(\1[0-9]{3}
 
 
 def section(
-    state: State, comparison: LanguageComparison, chosen: LanguageMeasure
+    state: LanguagesState, comparison: LanguageComparison, chosen: LanguageMeasure
 ) -> Iterator[Block]:
     yield View("money", '<h2 class="tv-section">In money and context</h2>', views.STYLES)
     # Text boxes, because a browser's number box drops the comma of "2,5" and gives 25.

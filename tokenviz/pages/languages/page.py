@@ -6,8 +6,8 @@ from dataclasses import replace
 from tokenviz.analysis.languages import LanguageComparison
 from tokenviz.analysis.languages.texts import Texts
 from tokenviz.pages.languages import continued, declaration, measuring, money, upload
-from tokenviz.pages.languages.results import Results, by_name
-from tokenviz.pages.languages.state import State, resolve
+from tokenviz.pages.languages.results import ShownComparison, by_name
+from tokenviz.pages.languages.state import LanguagesState, resolve
 from tokenviz.pages.shared import tokenizers
 from tokenviz.pages.shared.blocks import (
     Block,
@@ -31,7 +31,7 @@ _SOURCES = {"udhr": "The Declaration", "upload": "Your own text"}
 _ABOUT_SOURCES = "Measure the Universal Declaration of Human Rights, or upload translations."
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: LanguagesState, host: Host) -> Iterator[Block]:
     yield Heading("What does the same text cost in each language?")
     picked, notices = tokenizers.pick_all(state.selection, host)
     reading = upload.read(state, host) if state.source == "upload" else None
@@ -44,7 +44,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
         yield Group(_results(state, host, picked, texts))
 
 
-def _tokenizer_chooser(state: State) -> Choices:
+def _tokenizer_chooser(state: LanguagesState) -> Choices:
     def changed(keys: Sequence[str]) -> Change:
         focus = state.focus_tokenizer if state.focus_tokenizer in keys else None
         return Change({"tokenizers": keys, "focus_tokenizer": focus})
@@ -53,7 +53,7 @@ def _tokenizer_chooser(state: State) -> Choices:
 
 
 def _settings(
-    state: State, picked: Sequence[Picked], texts: Texts | None, notices: Sequence[Block]
+    state: LanguagesState, picked: Sequence[Picked], texts: Texts | None, notices: Sequence[Block]
 ) -> Iterator[Block]:
     yield from (replace(block, width=110) for block in notices if isinstance(block, Slider))
     metrics = {key: metric.title for key, metric in METRICS.items()}
@@ -74,12 +74,14 @@ def _settings(
         yield declaration.menu(state, picked)
 
 
-def _reference(state: State, texts: Texts) -> str:
+def _reference(state: LanguagesState, texts: Texts) -> str:
     wanted = state.reference if texts.is_udhr else state.own_reference
     return wanted if wanted in texts.passages else texts.language(None)
 
 
-def _results(state: State, host: Host, picked: Sequence[Picked], texts: Texts) -> Iterator[Block]:
+def _results(
+    state: LanguagesState, host: Host, picked: Sequence[Picked], texts: Texts
+) -> Iterator[Block]:
     by_title, problems = measuring.measurable(picked, texts)
     yield from problems
     if not by_title:
@@ -88,7 +90,7 @@ def _results(state: State, host: Host, picked: Sequence[Picked], texts: Texts) -
     if not texts.is_udhr and state.own_reference not in ("", reference):
         yield Note(f"“{state.own_reference}” isn't in the chart, so the reference is {reference}.")
     comparison = measuring.comparison_of(by_title, texts, reference, host)
-    results = Results(state, comparison, by_title)
+    results = ShownComparison(state, comparison, by_title)
     yield from continued.changes(comparison, by_title)
     yield from results.blocks()
     yield View("notes", views.notes_html(comparison))
@@ -100,4 +102,4 @@ def _all_figures(comparison: LanguageComparison) -> Iterator[Block]:
     yield View("figures", views.figures_html(comparison), views.STYLES)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(LanguagesState, resolve, screen)

@@ -8,7 +8,7 @@ from typing import Any
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.texts import Texts
 from tokenviz.pages.languages import declaration
-from tokenviz.pages.languages.state import State
+from tokenviz.pages.languages.state import LanguagesState
 from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, Chart, Columns, Group, Menu, Note, Row, View
 from tokenviz.pages.shared.cache import cached
@@ -29,8 +29,8 @@ def by_name(texts: Texts) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Results:
-    state: State
+class ShownComparison:
+    state: LanguagesState
     comparison: LanguageComparison
     by_title: Mapping[str, Picked]
 

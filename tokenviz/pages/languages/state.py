@@ -23,7 +23,7 @@ _ENCODING: Any = Literal[("", *ENCODINGS)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class LanguagesState:
     selection: Selection = field(metadata=nested())
     source: Literal["udhr", "upload"] = "udhr"
     # None means the languages of the tokenizers' training mix, or else the usual sixteen.
@@ -47,10 +47,10 @@ class State:
     context: str = f"{Usage.context:g}"
 
 
-def resolve(given: Given, host: Host) -> State:
+def resolve(given: Given, host: Host) -> LanguagesState:
     """Open on the user's own mix, or else on an English-centred and a multilingual tokenizer."""
     usual = [TRAINED] if Recipe.resolve(given).corpus in MIXES else _contrasting_pair(host)
-    return given.record(State, selection=Selection.resolve(given, usual))
+    return given.record(LanguagesState, selection=Selection.resolve(given, usual))
 
 
 def _contrasting_pair(host: Host) -> list[str]:

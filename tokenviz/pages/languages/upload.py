@@ -10,7 +10,7 @@ from tokenviz.core.prose import listed
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.parallel import parse_parallel
 from tokenviz.files.text import ENCODINGS
-from tokenviz.pages.languages.state import State
+from tokenviz.pages.languages.state import LanguagesState
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Note, Problem, Row
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Choices, Toggle, Upload
@@ -28,7 +28,7 @@ _ABOUT_EXTRAS = " Excel, Parquet, gettext PO and subtitle files can be read too.
 
 
 @dataclass(frozen=True)
-class Reading:
+class UploadOutcome:
     """The outcome of reading the files: their texts or a problem, and what can be corrected."""
 
     texts: Texts | None = None
@@ -39,11 +39,11 @@ class Reading:
     note: str = ""
 
 
-def read(state: State, host: Host) -> Reading:
+def read(state: LanguagesState, host: Host) -> UploadOutcome:
     """Read the files by the user's corrections, as far as those apply to these files."""
     files, encoding = host.files.get(_KEY), state.own_encoding
     if not files:
-        return Reading()
+        return UploadOutcome()
     reading = _parse(files, encoding)
     header, field = None, None
     if len(files) > 1 and state.own_field in reading.fields:
@@ -61,7 +61,7 @@ def read(state: State, host: Host) -> Reading:
     return replace(chosen, columns=reading.columns, header=reading.header, fields=reading.fields)
 
 
-def panel(state: State, host: Host, reading: Reading) -> Iterator[Block]:
+def panel(state: LanguagesState, host: Host, reading: UploadOutcome) -> Iterator[Block]:
     about = _ABOUT + (_ABOUT_EXTRAS if host.has_extras else "")
     uploader = Upload(
         _KEY,
@@ -88,7 +88,7 @@ def _check(files: Files) -> None:
         raise InputError(reading.problem)
 
 
-def _corrections(state: State, reading: Reading, file_count: int) -> Iterator[Block]:
+def _corrections(state: LanguagesState, reading: UploadOutcome, file_count: int) -> Iterator[Block]:
     if reading.columns:
         used = list(reading.texts.passages) if reading.texts else state.own_columns
         yield Choices(
@@ -119,7 +119,7 @@ def _corrections(state: State, reading: Reading, file_count: int) -> Iterator[Bl
     yield Row(row, align="bottom")
 
 
-def _may_be_table(reading: Reading) -> bool:
+def _may_be_table(reading: UploadOutcome) -> bool:
     """A file that couldn't be read may be a table whose first row was misjudged."""
     return reading.header is not None or reading.texts is None
 
@@ -130,8 +130,8 @@ def _parse(
     columns: tuple[str, ...] = (),
     header: bool | None = None,
     field: str | None = None,
-) -> Reading:
-    def parse() -> Reading:
+) -> UploadOutcome:
+    def parse() -> UploadOutcome:
         contents = [(file.name, file.data) for file in files]
         try:
             parallel = parse_parallel(
@@ -147,10 +147,10 @@ def _parse(
         except TokenvizError as error:
             choices = error.choices if isinstance(error, ChoiceError) else ()
             if len(files) > 1 and not columns:
-                return Reading(problem=str(error), fields=choices)
+                return UploadOutcome(problem=str(error), fields=choices)
             had_header = _has_named_columns(choices) if header is None else header
-            return Reading(problem=str(error), columns=choices, header=had_header)
-        return Reading(texts, columns=parallel.columns, header=parallel.header)
+            return UploadOutcome(problem=str(error), columns=choices, header=had_header)
+        return UploadOutcome(texts, columns=parallel.columns, header=parallel.header)
 
     digests = tuple(file.digest for file in files)
     return cached(("parallel", digests, encoding, columns, header, field), parse)

@@ -46,7 +46,7 @@ _HINT = "Point at a token to see its id and bytes. Click it to ask why."
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class TokenizeState:
     task: _Task = "text"
     selection: Selection = field(metadata=nested())
     switches: Switches = field(metadata=nested())
@@ -58,7 +58,7 @@ class State:
     figure: FigureStyle = field(default=FigureStyle(), metadata=nested())
 
 
-def resolve(given: Given, host: Host) -> State:
+def resolve(given: Given, host: Host) -> TokenizeState:
     task = given.get("task", _Task, "text")
     if task == "text":
         others = tokenizers.downloaded(host, "gpt2", "bert", "t5") or list(STORIES)[1:]
@@ -68,7 +68,7 @@ def resolve(given: Given, host: Host) -> State:
         selection = Selection.resolve(given, [*best, TRAINED], most=1)
     view = "aligned" if len(selection.tokenizers) > 1 else "reading"
     return given.record(
-        State,
+        TokenizeState,
         selection=selection,
         switches=given.record(Switches),
         view=view,
@@ -77,7 +77,7 @@ def resolve(given: Given, host: Host) -> State:
     )
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: TokenizeState, host: Host) -> Iterator[Block]:
     def switch(task: str) -> Change:
         if "text" in (task, state.task):
             return Change({"task": task})
@@ -103,7 +103,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
         yield from decoding.result(state.ids, one) if one else ()
 
 
-def _compare(state: State, picked: list[Picked], notices: list[Block]) -> Iterator[Block]:
+def _compare(state: TokenizeState, picked: list[Picked], notices: list[Block]) -> Iterator[Block]:
     chooser = Group([tokenizers.many_chooser(state.selection), *notices])
     yield Columns([Text("text", "Your text", state.text, rows=4), chooser], [3, 2])
     yield _controls(state, picked)
@@ -114,13 +114,13 @@ def _compare(state: State, picked: list[Picked], notices: list[Block]) -> Iterat
         yield Note("Type or paste some text to see its tokens.")
 
 
-def _readings(state: State, picked: list[Picked]) -> list[Reading]:
+def _readings(state: TokenizeState, picked: list[Picked]) -> list[Reading]:
     check_typed(state.text)
     readings = [_read(one, state) for one in picked]
     return readings + [_read_baseline(kind, state.text) for kind in state.baselines]
 
 
-def _save_menu(state: State, picked: list[Picked]) -> Iterator[Block]:
+def _save_menu(state: TokenizeState, picked: list[Picked]) -> Iterator[Block]:
     def draw(sheet: Sheet) -> Figure:
         return readings_figure(sheet, _readings(state, picked), state.view)
 
@@ -129,7 +129,7 @@ def _save_menu(state: State, picked: list[Picked]) -> Iterator[Block]:
         yield Menu("save", "Save", blocks, MENU_WIDTH)
 
 
-def _controls(state: State, picked: list[Picked]) -> Row:
+def _controls(state: TokenizeState, picked: list[Picked]) -> Row:
     layouts = titled(get_args(_Layout))
     baselines = {kind: f"+ {kind.title()}" for kind in get_args(Baseline)}
     return Row(
@@ -142,7 +142,7 @@ def _controls(state: State, picked: list[Picked]) -> Row:
     )
 
 
-def _tokens(state: State, picked: list[Picked], readings: list[Reading]) -> View:
+def _tokens(state: TokenizeState, picked: list[Picked], readings: list[Reading]) -> View:
     def open_why(clicked: Mapping[str, Any]) -> Change | None:
         owner = int(clicked["owner"])
         if owner >= len(picked):  # a baseline has nothing to explain
@@ -160,7 +160,7 @@ def _tokens(state: State, picked: list[Picked], readings: list[Reading]) -> View
     return View("tokens", html, views.STYLES, open_why)
 
 
-def _read(picked: Picked, state: State) -> Reading:
+def _read(picked: Picked, state: TokenizeState) -> Reading:
     add, match = state.switches.add_special, state.switches.match_special
     return cached(
         ("reading", picked.digest, picked.title, state.text, state.switches),
@@ -178,4 +178,4 @@ def _read_baseline(kind: Baseline, text: str) -> Reading:
     return cached(("baseline", kind, text), compute)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(TokenizeState, resolve, screen)

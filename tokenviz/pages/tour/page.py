@@ -26,19 +26,19 @@ _REAL: Any = Literal[REAL]
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class TourState:
     using: tuple[_REAL, ...]  # the real tokenizers that the stops may show
     stop: _STOP
     # Separate from Why's word, so that a click on another page can't change a rehearsed talk.
     your_word: Annotated[str, Meta(max_length=_LONGEST_WORD)] = ""
 
 
-def resolve(given: Given, host: Host) -> State:
+def resolve(given: Given, host: Host) -> TourState:
     using = Cast.of(tokenizers.downloaded(host, *REAL), host).real
-    return given.record(State, using=using, stop=next(iter(STOPS)))
+    return given.record(TourState, using=using, stop=next(iter(STOPS)))
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: TourState, host: Host) -> Iterator[Block]:
     available = tokenizers.downloaded(host, *state.using)
     cast, word = Cast.of(available, host), _tidy(state.your_word) or USUAL_WORD
 
@@ -70,4 +70,4 @@ def _tidy(word: str) -> str:
     return " ".join(word.encode(errors="replace").decode().split())[:_LONGEST_WORD]
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(TourState, resolve, screen)

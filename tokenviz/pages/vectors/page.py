@@ -7,7 +7,7 @@ from tokenviz.pages.shared.controls import Choice
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
 from tokenviz.pages.vectors import real, swap, toy
-from tokenviz.pages.vectors.state import State, resolve
+from tokenviz.pages.vectors.state import VectorsState, resolve
 
 # Each tab's label, its question, and the function that gives its blocks.
 _TABS = {
@@ -20,11 +20,11 @@ _TABS = {
 }
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VectorsState, host: Host) -> Iterator[Block]:
     _, question, blocks = _TABS[state.lesson]
     yield Heading(question)
     yield Choice("lesson", "Lesson", state.lesson, {k: tab[0] for k, tab in _TABS.items()}, "tabs")
     yield from blocks(state, host)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(VectorsState, resolve, screen)

@@ -10,7 +10,7 @@ from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choice, Text, titled
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.text import check_typed
-from tokenviz.pages.vectors.state import RealView, State
+from tokenviz.pages.vectors.state import RealView, VectorsState
 from tokenviz.pages.vectors.toy import view
 from tokenviz.vectors.minilm import MiniLM, bytes_to_download, downloading, load_minilm
 from tokenviz.views import vectors as views
@@ -19,7 +19,7 @@ from tokenviz.views.markup import sentence
 _MOST_MAPPED, _MOST_SENTENCES = 150, 8
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VectorsState, host: Host) -> Iterator[Block]:
     if not host.has_downloads:
         yield Note(
             "This tab runs a real model, all-MiniLM-L6-v2, which this website doesn't offer. "
@@ -54,7 +54,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     )
 
 
-def _controls(state: State) -> Columns:
+def _controls(state: VectorsState) -> Columns:
     layouts = titled(get_args(RealView))
     left: list[Block] = [Choice("real_view", "View", state.real_view, layouts, "segments")]
     if state.real_view == "nearest":

@@ -21,7 +21,7 @@ TWINS = {"gpt2": "roberta", "roberta": "gpt2"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class VectorsState:
     lesson: Literal["rows", "learn", "swap", "extend", "check", "real"] = "rows"
     # It always has a recipe, because the toy model learns from Train's corpus with any tokenizer.
     selection: Selection = field(metadata=nested())
@@ -58,18 +58,18 @@ class State:
         return self.selection.recipe
 
 
-def resolve(given: Given, host: Host) -> State:
+def resolve(given: Given, host: Host) -> VectorsState:
     selection = Selection.resolve(given, [TRAINED], most=1, steps=False)
     selection = replace(selection, recipe=Recipe.resolve(given))
     text = _CAT if given.get("lesson", str) == "swap" else _KEEPER
-    state = given.record(State, selection=selection, text=text)
+    state = given.record(VectorsState, selection=selection, text=text)
     needs_other = state.lesson == "swap" or (state.lesson, state.compare_with) == ("check", "other")
     if needs_other and not state.swapped_in:
         return replace(state, swapped_in=_default_other(state, host))
     return state
 
 
-def _default_other(state: State, host: Host) -> str:
+def _default_other(state: VectorsState, host: Host) -> str:
     if state.key in TWINS and host.is_downloaded(TWINS[state.key]):
         return TWINS[state.key]
     own = f"story-{state.recipe.algorithm}" if state.key == TRAINED else state.key

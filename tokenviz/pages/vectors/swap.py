@@ -21,7 +21,7 @@ from tokenviz.pages.shared.controls import Button, Choice, Text
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.shared.tokenizers import Picked
-from tokenviz.pages.vectors.state import SEEDS, TWINS, State
+from tokenviz.pages.vectors.state import SEEDS, TWINS, VectorsState
 from tokenviz.pages.vectors.toy import own_chooser, own_tokenizer, tiny_model, toy_note, view
 from tokenviz.views import vectors as views
 
@@ -39,7 +39,7 @@ _AGAINST = {
 }
 
 
-def swap(state: State, host: Host) -> Iterator[Block]:
+def swap(state: VectorsState, host: Host) -> Iterator[Block]:
     text = state.text
     choosers = _other_chooser(state, host, "Encode with"), own_chooser(state, host)
     yield Columns([Text("text", "Your text", text), *choosers], [3, 2, 2])
@@ -57,7 +57,7 @@ def swap(state: State, host: Host) -> Iterator[Block]:
     yield Row(buttons)
 
 
-def check(state: State, host: Host) -> Iterator[Block]:
+def check(state: VectorsState, host: Host) -> Iterator[Block]:
     against = state.compare_with or _default_alteration(state, host)
     second: list[Block] = [Choice("compare_with", "Tokenizer B", against, _AGAINST, "segments")]
     if against == "other":
@@ -77,7 +77,7 @@ def check(state: State, host: Host) -> Iterator[Block]:
     )
 
 
-def _default_alteration(state: State, host: Host) -> str:
+def _default_alteration(state: VectorsState, host: Host) -> str:
     try:
         model = own_tokenizer(state, host).tokenizer.model
     except TokenvizError:  # the error is shown under the controls
@@ -85,13 +85,13 @@ def _default_alteration(state: State, host: Host) -> str:
     return "merges" if getattr(model, "merges", None) else "export"
 
 
-def _other_chooser(state: State, host: Host, label: str) -> Group:
+def _other_chooser(state: VectorsState, host: Host, label: str) -> Group:
     key, options = state.swapped_in, tokenizers.options([state.swapped_in])
     chooser = Choice("swapped_in", label, key, options, **tokenizers.typing_a_name())
     return Group([chooser, *tokenizers.notices(key, host, state.other_pattern, _OTHER)])
 
 
-def _both(state: State, host: Host) -> tuple[Picked, Picked]:
+def _both(state: VectorsState, host: Host) -> tuple[Picked, Picked]:
     """The model's tokenizer and the other one. If any is missing, raises with every reason."""
     pick = partial(tokenizers.pick, state.swapped_in, host, state.recipe)
     pick_other = partial(pick, place=_OTHER, pattern=state.other_pattern)

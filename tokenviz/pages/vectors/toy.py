@@ -13,7 +13,7 @@ from tokenviz.pages.shared.portable import portable
 from tokenviz.pages.shared.sources import NAMES
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.shared.tokenizers import STORIES, TRAINED, Picked
-from tokenviz.pages.vectors.state import State, ToyChart, Width
+from tokenviz.pages.vectors.state import ToyChart, VectorsState, Width
 from tokenviz.vectors.lesson import Lesson, from_run
 from tokenviz.vectors.tiny import TinyModel
 from tokenviz.vectors.training import training
@@ -26,7 +26,7 @@ _QUICK_ENTRIES, _QUICK_PASSAGES, _QUICK_WIDTH = 1000, 80, 16
 _CHART_HEIGHT = 300
 
 
-def rows(state: State, host: Host) -> Iterator[Block]:
+def rows(state: VectorsState, host: Host) -> Iterator[Block]:
     text = state.text
     yield Columns([Text("text", "Your text", text), own_chooser(state, host)], [3, 2])
     check_typed(text)
@@ -34,7 +34,7 @@ def rows(state: State, host: Host) -> Iterator[Block]:
     yield view("rows", views.html(model.look_up(text)) + toy_note(state, model))
 
 
-def learn(state: State, host: Host) -> Iterator[Block]:
+def learn(state: VectorsState, host: Host) -> Iterator[Block]:
     width = Choice(
         "row_width",
         "Numbers in each row",
@@ -50,7 +50,7 @@ def learn(state: State, host: Host) -> Iterator[Block]:
     yield Columns([film, Group(_charts(state, host, model))], [3, 2])
 
 
-def extend(state: State, host: Host) -> Iterator[Block]:
+def extend(state: VectorsState, host: Host) -> Iterator[Block]:
     about = "Try a word that the model's text uses often, such as “the”."
     token = Text("new_token", "A token to add", state.new_token, one_line=True, help=about)
     yield Columns([token, own_chooser(state, host)], [3, 2])
@@ -60,12 +60,12 @@ def extend(state: State, host: Host) -> Iterator[Block]:
     yield view("extension", html + toy_note(state, model))
 
 
-def own_chooser(state: State, host: Host, label: str = "The model's tokenizer") -> Group:
+def own_chooser(state: VectorsState, host: Host, label: str = "The model's tokenizer") -> Group:
     notices = tokenizers.notices(state.key, host, state.selection.pattern)
     return Group([tokenizers.one_chooser(state.selection, label), *notices])
 
 
-def own_tokenizer(state: State, host: Host) -> Picked:
+def own_tokenizer(state: VectorsState, host: Host) -> Picked:
     return tokenizers.pick_one(state.selection, host)
 
 
@@ -73,14 +73,14 @@ def view(key: str, html: str) -> View:
     return View(f"vectors-{key}", html, views.STYLES)
 
 
-def toy_note(state: State, model: TinyModel) -> str:
+def toy_note(state: VectorsState, model: TinyModel) -> str:
     corpus = "fable" if state.key in STORIES else state.recipe.corpus
     if mix := mix_tokenizers.RECIPES.get(state.key):
         corpus = mix.corpus
     return learning.toy_note(model, NAMES[corpus])
 
 
-def tiny_model(state: State, host: Host) -> TinyModel:
+def tiny_model(state: VectorsState, host: Host) -> TinyModel:
     picked = own_tokenizer(state, host)
     digest, lesson = _lesson(state, host, picked)
     is_quick = (
@@ -93,7 +93,7 @@ def tiny_model(state: State, host: Host) -> TinyModel:
     return host.work("toy", digest, "Training the toy model", training, *arguments, quick=is_quick)
 
 
-def _lesson(state: State, host: Host, picked: Picked) -> tuple[str, Lesson]:
+def _lesson(state: VectorsState, host: Host, picked: Picked) -> tuple[str, Lesson]:
     """The text that the toy model learns from, and a digest of that text and the tokenizer."""
     trained = picked.trained or tokenizers.pick(TRAINED, host, state.recipe).trained
     assert trained
@@ -101,7 +101,7 @@ def _lesson(state: State, host: Host, picked: Picked) -> tuple[str, Lesson]:
     return digest_of(picked.digest, trained.digest), lesson
 
 
-def _charts(state: State, host: Host, model: TinyModel) -> Iterator[Block]:
+def _charts(state: VectorsState, host: Host, model: TinyModel) -> Iterator[Block]:
     charts = titled(get_args(ToyChart))
     yield Choice("toy_chart", "Chart", state.toy_chart, charts, "segments", hide_label=True)
     if state.toy_chart == "width":

@@ -26,7 +26,7 @@ from tokenviz.pages.shared.controls import Button, Choice, Control, Text, Toggle
 from tokenviz.pages.shared.history import open_step
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.tokenizers import Picked
-from tokenviz.pages.vocabulary.state import ALL, State
+from tokenviz.pages.vocabulary.state import ALL, VocabularyState
 from tokenviz.pages.vocabulary.study import computed
 from tokenviz.views.markup import notes
 from tokenviz.views.spreadsheet import to_csv
@@ -49,13 +49,13 @@ _SEARCH_HELP = (
 
 
 @dataclass(frozen=True)
-class _Vocabulary:
+class _Browsed:
     picked: Picked
     entries: Index
     used: Sequence[TokenUsage]  # empty unless the tokenizer was trained here
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VocabularyState, host: Host) -> Iterator[Block]:
     notices = tokenizers.notices(state.key, host, state.selection.pattern)
     chooser = Group([_as_filter(tokenizers.one_chooser(state.selection)), *notices])
     hint = "Some letters, or an id"
@@ -85,15 +85,15 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield Columns([Group(_list(state, vocabulary, order)), Group(charts)], [5, 2])
 
 
-def _load(state: State, host: Host) -> _Vocabulary:
+def _load(state: VocabularyState, host: Host) -> _Browsed:
     picked = tokenizers.pick_one(state.selection, host)
     entries = cached(("index", picked.digest), lambda: index(picked.tokenizer))
     if picked.trained is None:
-        return _Vocabulary(picked, entries, ())
+        return _Browsed(picked, entries, ())
     run = picked.trained.run
     effort = cached(("effort", picked.digest), lambda: sum(map(len, run.words_at(run.steps))))
     used = computed(host, "browse-counts", picked.digest, effort, "Counting", usages, run)
-    return _Vocabulary(picked, entries, used)
+    return _Browsed(picked, entries, used)
 
 
 def _as_filter(control: Control) -> Control:
@@ -101,7 +101,7 @@ def _as_filter(control: Control) -> Control:
     return replace(control, on_change=lambda value: Change({control.key: value, **_RESET}))
 
 
-def _orders(state: State, vocabulary: _Vocabulary) -> dict[str, str]:
+def _orders(state: VocabularyState, vocabulary: _Browsed) -> dict[str, str]:
     """The orders that this vocabulary can be listed in, with the default first."""
     if not vocabulary.used:
         keys = ["id", "longest"]
@@ -111,7 +111,7 @@ def _orders(state: State, vocabulary: _Vocabulary) -> dict[str, str]:
     return {key: titles[key] for key in keys}
 
 
-def _list(state: State, vocabulary: _Vocabulary, order: str) -> Iterator[Block]:
+def _list(state: VocabularyState, vocabulary: _Browsed, order: str) -> Iterator[Block]:
     picked, entries, used = vocabulary.picked, vocabulary.entries, vocabulary.used
     key = "found", picked.digest, state.find, state.script, state.role, order
     ids = cached(key, lambda: _matches(state, vocabulary, order))
@@ -149,7 +149,7 @@ def _list(state: State, vocabulary: _Vocabulary, order: str) -> Iterator[Block]:
     yield View("browse-entries", notes(_remarks(state, vocabulary, last)) + html, STYLES, click)
 
 
-def _matches(state: State, vocabulary: _Vocabulary, order: str) -> Sequence[int]:
+def _matches(state: VocabularyState, vocabulary: _Browsed, order: str) -> Sequence[int]:
     entries, used = vocabulary.entries, vocabulary.used
     ids = entries.search(state.find, None if state.script == ALL else state.script)
     if used and state.role != ALL:
@@ -159,7 +159,7 @@ def _matches(state: State, vocabulary: _Vocabulary, order: str) -> Sequence[int]
     return sorted(ids, key=lambda i: -used[i].uses) if order == "count" else ids
 
 
-def _remarks(state: State, vocabulary: _Vocabulary, last_sheet: int) -> Iterator[str]:
+def _remarks(state: VocabularyState, vocabulary: _Browsed, last_sheet: int) -> Iterator[str]:
     """How the search was read, and which of the user's choices don't apply to this vocabulary."""
     if state.find and (read := read_query(state.find, vocabulary.picked.tokenizer).notes):
         yield " ".join(map(str, read))
@@ -179,7 +179,7 @@ def _remarks(state: State, vocabulary: _Vocabulary, last_sheet: int) -> Iterator
         yield f"This list has no page {state.sheet:,}, so its last page is shown."
 
 
-def _ask(vocabulary: _Vocabulary, token: int) -> Change:
+def _ask(vocabulary: _Browsed, token: int) -> Change:
     """Open Why on a word that uses the token, if one is known, because "##ing" is not a word."""
     picked, piece = vocabulary.picked, vocabulary.entries.pieces[token]
     text = vocabulary.used[token].example if vocabulary.used else ""

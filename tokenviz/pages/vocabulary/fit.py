@@ -13,20 +13,20 @@ from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.vocabulary import survey
-from tokenviz.pages.vocabulary.state import State
+from tokenviz.pages.vocabulary.state import VocabularyState
 from tokenviz.views.vocabulary import STYLES
 from tokenviz.views.vocabulary.fit import cross_fit_html, fit_html
 
 _VIEWS = {"kinds": "Kinds of text", "survey": "Survey a corpus"}
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VocabularyState, host: Host) -> Iterator[Block]:
     switch = Choice("fit_view", "View", state.fit_view, _VIEWS, "segments")
     blocks = survey.screen if state.fit_view == "survey" else _kinds
     yield from blocks(state, host, switch)
 
 
-def _kinds(state: State, host: Host, switch: Choice) -> Iterator[Block]:
+def _kinds(state: VocabularyState, host: Host, switch: Choice) -> Iterator[Block]:
     language = state.fit_language
     names = {translation.key: translation.name for translation in udhr.translations()}
     options = {language: language} | names if language not in names else names

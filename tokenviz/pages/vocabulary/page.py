@@ -7,7 +7,7 @@ from tokenviz.pages.shared.controls import Choice, titled
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
 from tokenviz.pages.vocabulary import browse, fit, size
-from tokenviz.pages.vocabulary.state import State, resolve
+from tokenviz.pages.vocabulary.state import VocabularyState, resolve
 
 _TABS = {
     "size": ("How big should the vocabulary be?", size.screen),
@@ -16,11 +16,11 @@ _TABS = {
 }
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VocabularyState, host: Host) -> Iterator[Block]:
     question, blocks = _TABS[state.part]
     yield Heading(question)
     yield Choice("part", "Part", state.part, titled(list(_TABS)), "tabs")
     yield from blocks(state, host)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(VocabularyState, resolve, screen)

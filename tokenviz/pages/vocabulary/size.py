@@ -29,7 +29,7 @@ from tokenviz.pages.shared.recipe import Recipe, Trained
 from tokenviz.pages.shared.sources import NAMES
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.pages.vocabulary import study as studies
-from tokenviz.pages.vocabulary.state import BUILT_IN, WIDEST, State
+from tokenviz.pages.vocabulary.state import BUILT_IN, WIDEST, VocabularyState
 from tokenviz.pages.vocabulary.study import Study
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.views.vocabulary import STYLES, size_plots
@@ -38,7 +38,7 @@ from tokenviz.views.vocabulary import size as views
 _HEIGHT, _BOX_HEIGHT = 400, 90
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: VocabularyState, host: Host) -> Iterator[Block]:
     viewed = _viewed(state)
     notices: list[Block] = []
     trained = found = None
@@ -74,7 +74,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield from _results(state, found, references, at, height)
 
 
-def _viewed(state: State) -> Recipe:
+def _viewed(state: VocabularyState) -> Recipe:
     """Train's recipe, or another one that is only viewed here."""
     recipe = state.recipe
     if state.size_corpus not in (None, recipe.corpus):
@@ -84,7 +84,7 @@ def _viewed(state: State) -> Recipe:
     return recipe
 
 
-def _trained(state: State, viewed: Recipe, host: Host) -> Trained:
+def _trained(state: VocabularyState, viewed: Recipe, host: Host) -> Trained:
     if viewed == state.recipe:
         trained = tokenizers.pick(tokenizers.TRAINED, host, viewed).trained
         assert trained
@@ -93,13 +93,13 @@ def _trained(state: State, viewed: Recipe, host: Host) -> Trained:
     return recipes.trained(viewed, host, slot="size-viewed")
 
 
-def _trains_on(state: State, trained: Trained) -> bool:
+def _trains_on(state: VocabularyState, trained: Trained) -> bool:
     if not studies.can_train_on(trained):
         return False
     return studies.trains_on_by_default(trained) if state.train_on is None else state.train_on
 
 
-def _corpus_controls(state: State, viewed: Recipe) -> list[Block]:
+def _corpus_controls(state: VocabularyState, viewed: Recipe) -> list[Block]:
     def view(name: str, choice: str, on_train: str) -> Change:
         return Change({name: None if choice == on_train else choice, "entries": None, "per": None})
 
@@ -130,13 +130,13 @@ def _size_slider(found: Study, at: Point) -> list[Block]:
     return [slider] if len(sizes) > 1 else []
 
 
-def _width_box(state: State) -> Number:
+def _width_box(state: VocabularyState) -> Number:
     about = "How many numbers are in each token's embedding. GPT-2 small has 768."
     return Number("width", "Model width", state.width, 1, WIDEST, help=about, width=130)
 
 
 def _options(
-    state: State, host: Host, trained: Trained | None, found: Study | None
+    state: VocabularyState, host: Host, trained: Trained | None, found: Study | None
 ) -> Iterator[Block]:
     if found:
         yield Choice(
@@ -175,7 +175,7 @@ def _use_on_train(viewed: Recipe, at: Point) -> Change:
     return replace(recipes.retrain({**training, **reset, **recipes.OWN_TRAINING}), page="train")
 
 
-def _notes(state: State, viewed: Recipe, at: Point) -> Iterator[Block]:
+def _notes(state: VocabularyState, viewed: Recipe, at: Point) -> Iterator[Block]:
     if viewed != state.recipe:
         yield Note(
             f"You are only viewing this training. Train keeps “{NAMES[state.recipe.corpus]}” and "
@@ -211,7 +211,7 @@ def _measured(key: str, text: str, host: Host) -> Measure:
 
 
 def _results(
-    state: State, found: Study, references: list[Measure], at: Point, height: int
+    state: VocabularyState, found: Study, references: list[Measure], at: Point, height: int
 ) -> Iterator[Block]:
     curve, width, unit = found.curve, state.width, state.per or found.curve.unit
     caution = f'<p class="tv-note tv-close">{found.origin} {views.cautions_html(curve, unit)}</p>'

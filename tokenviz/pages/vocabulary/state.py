@@ -28,7 +28,7 @@ _CATALOGUE: Any = Literal[tuple(pretrained.CATALOGUE)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class VocabularyState:
     part: Literal["size", "fit", "browse"] = "size"
     fit_view: Literal["kinds", "survey"] = "kinds"
     selection: Selection = field(metadata=nested())  # always with Train's recipe
@@ -69,8 +69,8 @@ class State:
         return self.selection.recipe
 
 
-def resolve(given: Given, host: Host) -> State:
-    state = given.record(State, selection=Selection(tokenizers=()))
+def resolve(given: Given, host: Host) -> VocabularyState:
+    state = given.record(VocabularyState, selection=Selection(tokenizers=()))
     if (state.part, state.fit_view) == ("fit", "survey"):
         others = tokenizers.downloaded(host, "gpt2", "bert") or list(STORIES)[1:]
         selection = Selection.resolve(given, [TRAINED, *others], steps=False)

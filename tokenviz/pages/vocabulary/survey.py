@@ -27,7 +27,7 @@ from tokenviz.pages.shared.portable import portable
 from tokenviz.pages.shared.recipe import Recipe
 from tokenviz.pages.shared.sources import NAMES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import Picked
-from tokenviz.pages.vocabulary.state import BUILT_IN, State
+from tokenviz.pages.vocabulary.state import BUILT_IN, VocabularyState
 from tokenviz.pages.vocabulary.study import computed
 from tokenviz.views.spreadsheet import to_csv
 from tokenviz.views.vocabulary import STYLES
@@ -36,7 +36,7 @@ from tokenviz.views.vocabulary.survey import survey_html
 _PREFIX = "survey_"  # keeps these uploads apart from Train's
 
 
-def screen(state: State, host: Host, switch: Choice) -> Iterator[Block]:
+def screen(state: VocabularyState, host: Host, switch: Choice) -> Iterator[Block]:
     picked, notices = tokenizers.pick_all(state.selection, host, steps=False)
     chooser = Group([tokenizers.many_chooser(state.selection), *notices])
     yield Columns([switch, _corpus_chooser(state), chooser], [2, 2, 3])
@@ -71,7 +71,7 @@ def screen(state: State, host: Host, switch: Choice) -> Iterator[Block]:
     yield Columns([Group(map(Note, _remarks(source, texts, picked))), download], [3, 1])
 
 
-def _corpus_chooser(state: State) -> Choice:
+def _corpus_chooser(state: VocabularyState) -> Choice:
     on_train = NAMES[state.recipe.corpus]
     options = {"train": f"As on Train: {on_train}"}
     options |= {key: TITLES[key] for key in ("text", "files", *BUILT_IN)}
@@ -79,7 +79,7 @@ def _corpus_chooser(state: State) -> Choice:
     return Choice("survey_corpus", "Corpus", state.survey_corpus, options, help=about)
 
 
-def _field_chooser(state: State, host: Host) -> Iterator[Block]:
+def _field_chooser(state: VocabularyState, host: Host) -> Iterator[Block]:
     try:
         fields: Sequence[str] = _source(state, host).fields
     except TokenvizError as error:  # it is shown in place of the result
@@ -90,7 +90,7 @@ def _field_chooser(state: State, host: Host) -> Iterator[Block]:
         yield Choice("survey_field", "Field", state.survey_field, options, help=about)
 
 
-def _source(state: State, host: Host) -> CorpusSource:
+def _source(state: VocabularyState, host: Host) -> CorpusSource:
     if state.survey_corpus != "train":
         recipe = Recipe(
             corpus=state.survey_corpus, pasted=state.survey_text, field=state.survey_field

@@ -36,7 +36,7 @@ from tokenviz.pages.shared.state import Given
 from tokenviz.pages.shared.text import Switches, check_typed
 from tokenviz.pages.shared.tokenizers import TRAINED, Picked, Selection
 from tokenviz.pages.why import other_split, word_views
-from tokenviz.pages.why.state import State, Subject, ask_about, find_pick, pick_word
+from tokenviz.pages.why.state import Subject, WhyState, ask_about, find_pick, pick_word
 from tokenviz.views import why
 from tokenviz.views.figures.sheet import Figure, Sheet
 from tokenviz.views.figures.why import explanation_figure, tree_frames, verdict_figure
@@ -61,11 +61,11 @@ _VIEWS = {
 }
 
 
-def resolve(given: Given, host: Host) -> State:
+def resolve(given: Given, host: Host) -> WhyState:
     selection = Selection.resolve(given, [*tokenizers.downloaded(host, "gpt2"), TRAINED], most=1)
     word = given.get("text", str) or FAMOUS_CASES[0].text
     return given.record(
-        State,
+        WhyState,
         selection=selection,
         switches=given.record(Switches),
         figure=given.record(FigureStyle),
@@ -73,7 +73,7 @@ def resolve(given: Given, host: Host) -> State:
     )
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: WhyState, host: Host) -> Iterator[Block]:
     yield Columns([Heading("Why does it split like that?"), _cases(state)], [1, 2.15], "center")
     loaded, notices = tokenizers.pick_all(state.selection, host)
     picked = loaded[0] if loaded else None
@@ -89,7 +89,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
         yield from _answer(state, picked, host)
 
 
-def _keeping_word(block: Block, state: State, picked: Picked | None) -> Block:
+def _keeping_word(block: Block, state: WhyState, picked: Picked | None) -> Block:
     """Another tokenizer would open on another word of the text, so pick the one on screen."""
     if not isinstance(block, Control) or not picked or state.pick or state.position is not None:
         return block
@@ -105,7 +105,7 @@ def _keeping_word(block: Block, state: State, picked: Picked | None) -> Block:
     return replace(block, on_change=change)
 
 
-def _cases(state: State) -> Choice:
+def _cases(state: WhyState) -> Choice:
     def try_case(name: str | None) -> Change:
         return ask_about(texts[name]) if name else Change()
 
@@ -117,7 +117,7 @@ def _cases(state: State) -> Choice:
     )
 
 
-def _answer(state: State, picked: Picked, host: Host) -> Iterator[Block]:
+def _answer(state: WhyState, picked: Picked, host: Host) -> Iterator[Block]:
     explanation = _explain(state, picked)
     if len(state.word) > LONGEST_EXPLAINED:
         size = f"{LONGEST_EXPLAINED:,} of the {len(state.word):,}"
@@ -145,7 +145,7 @@ def _answer(state: State, picked: Picked, host: Host) -> Iterator[Block]:
         yield stages
 
 
-def _explain(state: State, picked: Picked) -> Explanation:
+def _explain(state: WhyState, picked: Picked) -> Explanation:
     check_typed(state.word)
     text, switches = state.word[:LONGEST_EXPLAINED], state.switches
     return cached(
@@ -158,7 +158,7 @@ def _explain(state: State, picked: Picked) -> Explanation:
     )
 
 
-def _word(state: State, explanation: Explanation) -> Word | None:
+def _word(state: WhyState, explanation: Explanation) -> Word | None:
     """The word to explain. There is none if a special token is picked, or the text has no word."""
     found = find_pick(state, explanation)
     if found is None and explanation.words:
@@ -166,7 +166,7 @@ def _word(state: State, explanation: Explanation) -> Word | None:
     return found if isinstance(found, Word) else None
 
 
-def _word_picker(state: State, explanation: Explanation, chosen: Word | None) -> View:
+def _word_picker(state: WhyState, explanation: Explanation, chosen: Word | None) -> View:
     def pick(clicked: Mapping[str, Any]) -> Change | None:
         words, number = explanation.distinct_words, int(clicked["word"])
         return pick_word(state, words[number]) if number < len(words) else None
@@ -174,7 +174,7 @@ def _word_picker(state: State, explanation: Explanation, chosen: Word | None) ->
     return View("words", controls.words_html(explanation, chosen), why.STYLES, pick)
 
 
-def _downloads(state: State, picked: Picked) -> Iterator[Block]:
+def _downloads(state: WhyState, picked: Picked) -> Iterator[Block]:
     explanation = _explain(state, picked)
     word = _word(state, explanation)
     subject = Subject(state, picked, explanation, word) if word else None
@@ -215,4 +215,4 @@ def _page(explanation: Explanation, subject: Subject | None) -> str:
     return why.explanation_page(explanation, word=subject.word, opening=opening)
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(WhyState, resolve, screen)

@@ -19,7 +19,7 @@ LARGEST_SEED = 999_999
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class WhyState:
     selection: Selection = field(metadata=nested())
     switches: Switches = field(metadata=nested())
     word: str  # the text in the box; it is not `text`, so that a click never replaces that
@@ -37,7 +37,7 @@ class State:
 class Subject:
     """The word that the views are about."""
 
-    state: State
+    state: WhyState
     picked: Picked
     explanation: Explanation
     word: Word
@@ -53,11 +53,11 @@ def ask_about(text: str) -> Change:
     return Change({"word": text, "pick": None, "position": None, "split": None})
 
 
-def pick_word(state: State, word: Word) -> Change:
+def pick_word(state: WhyState, word: Word) -> Change:
     return Change({"word": state.word, "pick": word.text, "position": word.start, "split": None})
 
 
-def find_pick(state: State, explanation: Explanation) -> Word | Token | None:
+def find_pick(state: WhyState, explanation: Explanation) -> Word | Token | None:
     """The picked word, or the picked token if it is in no word. None if the text has neither."""
     pairs = zip(explanation.tokens, explanation.word_of_token, strict=True)
     named: list[tuple[str, Word | Token]] = [(word.text, word) for word in explanation.words]

@@ -4,7 +4,7 @@ from html import escape
 from typing import Any
 
 from tokenviz.views.chart_still.layout import TITLE_ROOM, WIDTH, ChartLayout
-from tokenviz.views.chart_still.plot_area import Point
+from tokenviz.views.chart_still.plot_area import PlotPosition
 from tokenviz.views.chart_still.spec import get, kind_of, lines_of, parts_of, values_of, width_of
 
 STYLES = ("chart_still/chart.css",)
@@ -64,13 +64,13 @@ def svg(figure: Any) -> str:
     left = chart.left_room + 8
     area = chart.area(heading_room, left, WIDTH - left - max(chart.right_room, 30))
     parts = [
-        area.text(Point(0, 16), title, "start", shift=(8 - left, 0)),
-        area.text(Point(0.5, chart.height - 12), get(chart.layout, "xaxis.title.text")),
+        area.text(PlotPosition(0, 16), title, "start", shift=(8 - left, 0)),
+        area.text(PlotPosition(0.5, chart.height - 12), get(chart.layout, "xaxis.title.text")),
         chart.drawn(area),
     ]
     shift = 0.0
     for name, colour in chart.legend:
-        at = Point(0, heading_room - 10)
+        at = PlotPosition(0, heading_room - 10)
         parts.append(area.text(at, "■", "start", colour, shift=(shift, 0)))
         parts.append(area.text(at, name, "start", shift=(shift + 17, 0)))
         shift += 36 + width_of(name)

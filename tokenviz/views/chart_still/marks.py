@@ -6,7 +6,7 @@ from html import escape
 from itertools import pairwise
 from typing import Any
 
-from tokenviz.views.chart_still.plot_area import INK, PlotArea, Point
+from tokenviz.views.chart_still.plot_area import INK, PlotArea, PlotPosition
 from tokenviz.views.chart_still.spec import Spec, get, is_number, kind_of, lines_of, nth, values_of
 from tokenviz.views.palette import MUTED, SERIES
 
@@ -47,7 +47,7 @@ def _bars(area: PlotArea, trace: Spec, number: int, lane: int, lanes: int) -> It
     is_flat = trace.get("orientation") == "h"
     error = trace.get("error_x" if is_flat else "error_y", {})
 
-    def at(position: float, length: float) -> Point:
+    def at(position: float, length: float) -> PlotPosition:
         return area.at(length, position) if is_flat else area.at(position, length)
 
     for index, x, y in points_of(trace):
@@ -69,7 +69,7 @@ def _bars(area: PlotArea, trace: Spec, number: int, lane: int, lanes: int) -> It
 
 def _line(area: PlotArea, trace: Spec, number: int) -> Iterator[str]:
     mode = trace.get("mode", "lines")
-    runs: list[list[Point]] = [[]]
+    runs: list[list[PlotPosition]] = [[]]
     for index, x, y in points_of(trace):
         if not (is_number(x) and is_number(y)):
             runs.append([])

@@ -12,7 +12,7 @@ INK = "currentColor"
 LINE_HEIGHT = 15  # pixels
 
 
-class Point(NamedTuple):
+class PlotPosition(NamedTuple):
     across: float  # from 0 at the plot's left edge to 1 at its right edge
     y: float  # pixels from the top of the picture
 
@@ -28,14 +28,16 @@ class PlotArea:
     left: float = 0
     width: float | None = None
 
-    def at(self, x: float, y: float, xref: str | None = None, yref: str | None = None) -> Point:
+    def at(
+        self, x: float, y: float, xref: str | None = None, yref: str | None = None
+    ) -> PlotPosition:
         across = self.x.share(x) if xref in (None, "x") else x
         up = self.y.share(y) if yref in (None, "y") else y
-        return Point(across, self.top + (1 - up) * self.height)
+        return PlotPosition(across, self.top + (1 - up) * self.height)
 
     def text(
         self,
-        at: Point,
+        at: PlotPosition,
         markup: Any,
         anchor: str = "middle",
         ink: str = INK,
@@ -57,7 +59,7 @@ class PlotArea:
             return f'<svg x="{self._x(at.across)}" overflow="visible">{drawn}</svg>'
         return drawn
 
-    def box(self, one: Point, other: Point, fill: str, outline: str = "") -> str:
+    def box(self, one: PlotPosition, other: PlotPosition, fill: str, outline: str = "") -> str:
         (left, right), (top, bottom) = sorted((one.across, other.across)), sorted((one.y, other.y))
         width = (
             f"{right - left:.2%}" if self.width is None else f"{(right - left) * self.width:.1f}"
@@ -68,12 +70,12 @@ class PlotArea:
             f'rx="2" fill="{escape(fill)}"{stroke}/>'
         )
 
-    def dot(self, at: Point, fill: str, radius: float = 3.5) -> str:
+    def dot(self, at: PlotPosition, fill: str, radius: float = 3.5) -> str:
         centre = f'cx="{self._x(at.across)}" cy="{at.y:.0f}"'
         return f'<circle {centre} r="{radius}" fill="{escape(fill)}"/>'
 
     def line(
-        self, points: Sequence[Point], colour: str, width: float, dash: str | None = None
+        self, points: Sequence[PlotPosition], colour: str, width: float, dash: str | None = None
     ) -> str:
         left, span = (0, 1000) if self.width is None else (self.left, self.width)
         path = " ".join(f"{left + across * span:.0f},{y:.0f}" for across, y in points)

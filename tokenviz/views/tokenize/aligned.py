@@ -29,7 +29,7 @@ _MARKS = {
 }
 
 
-class _Cell(NamedTuple):
+class _AlignedCell(NamedTuple):
     """Positions are counted in half characters, so that an inserted token has room of its own."""
 
     start: int
@@ -41,7 +41,7 @@ class _Cell(NamedTuple):
 
 
 # The cells of each tokenizer between two boundaries that all tokenizers share.
-_Block = list[list[_Cell]]
+_Block = list[list[_AlignedCell]]
 
 
 class TokenBlock(NamedTuple):
@@ -97,11 +97,11 @@ def _reach(readings: Sequence[Reading], most: int) -> int:
     return min(len(readings[0].text), most, *cut_short)
 
 
-def _cells(reading: Reading, reach: int) -> list[_Cell]:
+def _cells(reading: Reading, reach: int) -> list[_AlignedCell]:
     """Whether a space joins the word or is left out isn't a disagreement about the word."""
     text, tokens = reading.text, reading.tokens
     slots = colour_slots(token.piece for token in tokens)
-    cells: list[_Cell] = []
+    cells: list[_AlignedCell] = []
     follows_space = False
     for start, end, members in stretches(text, tokens):
         if not members or (start >= reach and reach < len(text)):
@@ -119,12 +119,12 @@ def _cells(reading: Reading, reach: int) -> list[_Cell]:
         if cells and (cells[-1].start == span[0] or (visible and follows_space)):
             before = cells.pop()
             count, width, html = before.tokens + count, before.width + width, before.html + html
-        cells.append(_Cell(*span, count, width, html, continued))
+        cells.append(_AlignedCell(*span, count, width, html, continued))
         follows_space = [tokens[i].piece.data for i in members] == [b" "]
     return cells
 
 
-def _blocks(rows: list[list[_Cell]]) -> list[_Block]:
+def _blocks(rows: list[list[_AlignedCell]]) -> list[_Block]:
     blocks: list[_Block] = []
     reach = 0
     for cell, row in sorted((cell, row) for row, cells in enumerate(rows) for cell in cells):
@@ -157,7 +157,7 @@ def _sections(block: _Block) -> Iterator[_Block]:
 
 
 def _between(block: _Block, start: int, end: int) -> _Block:
-    def clipped(cell: _Cell) -> _Cell:
+    def clipped(cell: _AlignedCell) -> _AlignedCell:
         if cell.start < start:
             cell = cell._replace(start=start, width=2, html=cell.continued)
         return cell._replace(end=min(cell.end, end))
