@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import lru_cache, wraps
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import jinja2
 from jinja2 import nodes
@@ -113,7 +113,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             for name, one in self.filters.items()
         }
         for name in ("odd", "even", "divisibleby"):  # they use %, which also formats a text
-            self.tests[name] = _checked("%", self.tests[name])
+            self.tests[name] = _checked("%", cast("Callable[..., bool]", self.tests[name]))
         # A filter that takes the context is never run ahead of time, during compilation.
         self.filters["_looped"] = jinja2.pass_context(lambda _, items: budget.looped(items))
         self.filters["_built"] = jinja2.pass_context(lambda _, value: budget.built(value))
