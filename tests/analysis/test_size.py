@@ -9,7 +9,6 @@ from tests.real import real, reference
 from tokenviz import TokenvizError, train
 from tokenviz.analysis.baselines import baseline
 from tokenviz.analysis.vocabulary.size import (
-    MOST_MEASURED,
     hold_out,
     measure,
     size_curve,
@@ -17,6 +16,7 @@ from tokenviz.analysis.vocabulary.size import (
 )
 from tokenviz.corpora import demos, udhr
 from tokenviz.corpora.examples import EXAMPLES
+from tokenviz.corpora.held_out import MOST_MEASURED
 
 STORY, UNSEEN = EXAMPLES["fable"].load(), EXAMPLES["fable"].held_out() + " Zoë's café 🦦🦦"
 KINDS = {

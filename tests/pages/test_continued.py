@@ -72,6 +72,7 @@ def test_a_saved_run_opens_with_no_network():
     offline = Visitor("/?corpus=run")
     offline.upload("run", {"run.json": data})
     assert offline.blocks(Player) and "Continued, with" in offline.text
+    assert "a second training on the rest" in offline.text
     assert not offline.session.host.requests
 
 

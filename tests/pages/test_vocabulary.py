@@ -6,8 +6,9 @@ import pytest
 from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
 from tokenviz import train
-from tokenviz.analysis.vocabulary.size import hold_out, hold_out_documents
+from tokenviz.analysis.vocabulary.size import hold_out
 from tokenviz.corpora.examples import EXAMPLES
+from tokenviz.corpora.held_out import hold_out_documents
 from tokenviz.pages.shared import recipe
 from tokenviz.pages.shared.blocks import Change, Chart, View
 from tokenviz.pages.shared.controls import Control

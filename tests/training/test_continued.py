@@ -13,6 +13,7 @@ import tokenizers
 
 import tokenviz as tv
 from tests.real import real
+from tokenviz.analysis.vocabulary.size import hold_out
 from tokenviz.api.read import parse_run
 from tokenviz.cli.train import train as train_command
 from tokenviz.core.errors import FormatError, InputError
@@ -254,10 +255,25 @@ def test_the_replay_leaves_out_most_of_the_starting_vocabulary():
 def test_the_command_line_continues_a_saved_run(tmp_path, capsys):
     first, corpus, out = (tmp_path / name for name in ("first.json", "corpus.txt", "out.json"))
     tv.train("hug hugs", merges=3).save(first)
-    corpus.write_text("pun bun pun hug")
+    corpus.write_text("".join(f"pun pun pug {n}\n" for n in range(80)))
     train_command([corpus], start=str(first), merges=2, out=out)
     assert "from add_tokens instead" in " ".join(capsys.readouterr().out.split())
     assert tv.load_run(out).vocab_sizes == (259, 260, 261)
     with pytest.raises(InputError):  # the start is an input, so it is never overwritten
         train_command([corpus], start=str(first), merges=2, out=first)
     assert tv.load_run(first).steps == 3
+
+
+def test_the_default_gain_is_that_of_a_training_without_the_measured_lines():
+    corpus = "\n".join(udhr.articles("tha2"))
+    rest, held_out = hold_out(corpus)
+    run, fair = (tv.train(text, merges=200, start=real("gpt2")) for text in (corpus, rest))
+    gain = parse_run(run_file.to_json(run)).gain()
+    assert gain.after < gain.with_add_tokens
+    assert run.gain(corpus).after > run.gain(corpus).with_add_tokens  # the wrong lesson
+    expected = fair.gain(held_out)
+    assert (gain.before, gain.after) == (expected.before, expected.after)
+    assert gain.with_add_tokens == expected.with_add_tokens
+    assert "a second training" in str(gain)
+    with pytest.raises(InputError, match="no text to hold out"):
+        tv.train("hug", merges=1, start=real("gpt2")).gain()

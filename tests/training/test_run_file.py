@@ -6,6 +6,7 @@ import pytest
 
 import tokenviz as tv
 from tokenviz.api.read import parse_run
+from tokenviz.core.errors import FormatError
 from tokenviz.core.limits import Limit
 from tokenviz.training import follow, run_file
 from tokenviz.training.run_file import to_json
@@ -141,3 +142,10 @@ def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         RUNS["wordpiece"]().save(tmp_path / "run.json")
     assert [tv.load_run(path) for path in tmp_path.iterdir()] == [old]
+
+
+def test_a_score_that_would_overflow_is_refused():
+    document = json.loads(to_json(tv.train("hug pug hugs", "unigram")))
+    document["scores"] = [-1e308] * len(document["scores"])
+    with pytest.raises(FormatError, match="damaged run"):
+        parse_run(json.dumps(document).encode())

@@ -47,9 +47,10 @@ class Run(Trace, Displayable):
     def gain(self, text: str | None = None) -> Gain:
         """For a run with a `start`: the tokens that it saves on a text, and what limits that.
 
-        Give a text that training never saw. The default is the opening of the training text.
+        Give a text that training never saw. By default, some lines are held out of a second
+        training, which takes about as long as the first.
         """
-        return gain(self, self.tokenizer, text)
+        return gain(self, text)
 
     def to_frame(self) -> "pd.DataFrame":
         """A table with one row per merge, or for Unigram one row per removed piece."""

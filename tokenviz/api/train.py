@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Unpack
 
 from tokenviz.api.run import Run
@@ -15,6 +16,7 @@ from tokenviz.training.events import Event, StopReason
 from tokenviz.training.options import Keywords, Options, resolve
 from tokenviz.training.start import alphabet, reserved_pieces
 from tokenviz.training.task import Task
+from tokenviz.training.trial import trial_words
 
 
 def train(
@@ -67,6 +69,9 @@ class Training:
         if start is not None and self._algorithm.begin_from_start:
             self._begin = self._algorithm.begin_from_start
         self._start, self._source = self._begin(self._task)
+        if start is not None:
+            words = trial_words(start, self._corpus, len(self._start.words_to_add))
+            self._start = replace(self._start, trial_words=words)
         self._events: list[Event] = []
         self._removed = 0
         self._stop_reason: StopReason | None = None

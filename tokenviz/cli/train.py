@@ -23,6 +23,7 @@ from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.corpus import Corpus
+from tokenviz.training.gain import has_held_out_text
 
 _Writer = Callable[[Run, Path], None]
 
@@ -193,7 +194,7 @@ def _train_with_progress(corpus: Corpus, algorithm: str, options: dict[str, Any]
 
 def _report(run: Run, saved: list[Path], as_json: bool) -> None:
     first, last = run.corpus_tokens[0], run.corpus_tokens[-1]
-    gain = run.gain() if run.start.tokenizer and run.excerpt else None
+    gain = run.gain() if has_held_out_text(run) else None
     if as_json:
         print_json(
             {

@@ -1,7 +1,7 @@
 """What a continued training saves on a text, beside what `add_tokens` would have saved."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenviz.core.display import Displayable
 from tokenviz.core.errors import InputError
@@ -12,6 +12,7 @@ from tokenviz.models.encoder import Encoder
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.training.continued.start import trainable_words, whole_word_pipeline
 from tokenviz.training.trace import Trace
+from tokenviz.training.trial import second_training
 
 # A pattern limits the gain if it cuts a text into this many times more parts than it has words.
 _MANY_MORE = 1.25
@@ -29,7 +30,7 @@ class Gain(Displayable):
     added_words: tuple[str, ...]
     floor: int  # the number of pre-tokens: no number of merges can give fewer tokens
     words: int  # the number of pre-tokens if combining marks stayed with their letters
-    is_training_text: bool = False
+    method: str = ""  # how the text was held out, unless the user gave it
 
     @property
     def is_limited_by_pattern(self) -> bool:
@@ -52,7 +53,7 @@ class Gain(Displayable):
         )
 
     def __str__(self) -> str:
-        text = "the opening of the training text" if self.is_training_text else "this text"
+        text = "held-out text" if self.method else "this text"
         sentences = [
             f"For {text}, {self.name} needs {counted(self.before, 'token')}. With the "
             f"{counted(self.new_entries, 'new token')} from continued training, it needs "
@@ -60,9 +61,8 @@ class Gain(Displayable):
             f"With {counted(len(self.added_words), 'frequent word')} from add_tokens instead, it "
             f"needs {self.with_add_tokens:,} ({self.change(self.with_add_tokens)}).",
             self.limit_sentence(),
+            self.method,
         ]
-        if self.is_training_text:
-            sentences.append("Expect smaller gains on text that training never saw.")
         return with_controls_marked("\n".join(filter(None, sentences)))
 
 
@@ -79,14 +79,37 @@ def describe_change(before: int, after: int) -> str:
     return f"{size} {'fewer' if after < before else 'more'}"
 
 
-def gain(run: Trace, continued: Encoder, text: str | None) -> Gain:
-    start = run.start.tokenizer
-    if start is None:
+def has_held_out_text(run: Trace) -> bool:
+    """Whether `gain` can be measured without being given a text."""
+    is_continued = run.start.tokenizer is not None
+    has_text = run.start.trial_words is not None or any(one.held_out for one in run.languages)
+    return is_continued and has_text
+
+
+def gain(run: Trace, text: str | None = None) -> Gain:
+    """With no text, it is measured on held-out text. Training text would flatter `add_tokens`."""
+    if run.start.tokenizer is None:
         raise InputError("This run started from nothing. A gain needs a run trained with start=.")
-    measured = run.excerpt if text is None else text
+    if text is not None:
+        return _measure(run, text)
+    if not has_held_out_text(run):
+        raise InputError("This run has no text to hold out. Give a text to measure the gain on.")
+    if text := "\n".join(one.held_out for one in run.languages if one.held_out):
+        return replace(_measure(run, text), method="The held-out text came with the language mix.")
+    second, text = second_training(run)
+    method = (
+        f"Your tokenizer saw all of the corpus, so {len(text):,} characters were held out to "
+        "measure on, and the counts for them come from a second training on the rest."
+    )
+    return replace(_measure(second, text), method=method)
+
+
+def _measure(run: Trace, measured: str) -> Gain:
     check_text(measured)
     if not measured:
         raise InputError("Give a text to measure the gain on.")
+    start, continued = run.start.tokenizer, run.encoder_at(run.steps)
+    assert start is not None
     new_entries = continued.vocab_size - start.vocab_size
     with_add_tokens, added = _best_addition(start, run.start.words_to_add[:new_entries], measured)
     pre_tokens = trainable_words(start, start.pipeline.count_words(measured))
@@ -100,7 +123,6 @@ def gain(run: Trace, continued: Encoder, text: str | None) -> Gain:
         added,
         floor=sum(pre_tokens.values()) + _added_tokens_in(start.pipeline, measured),
         words=sum(whole.count_words(measured).values()) + _added_tokens_in(whole, measured),
-        is_training_text=text is None,
     )
 
 

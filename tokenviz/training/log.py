@@ -40,6 +40,8 @@ class Start:
     # the corpus's most frequent words that it had no token for.
     tokenizer: Encoder | None = field(default=None, compare=False, kw_only=True)
     words_to_add: tuple[str, ...] = field(default=(), kw_only=True)
+    # The same for the corpus without its held-out lines, if it can spare any. See `trial.py`.
+    trial_words: tuple[str, ...] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,9 @@
 """The vocabulary size trade-off: fewer tokens on unseen text, but more embedding parameters."""
 
-import math
-import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 import regex
@@ -16,13 +13,13 @@ from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Kind
+from tokenviz.corpora.held_out import hold_out_documents
 from tokenviz.corpora.mix import LanguageMix, joined
 from tokenviz.files.text import check_text
 from tokenviz.training.follow import token_counts
 
 Unit = Literal["word", "character"]
 
-MOST_MEASURED = 30_000  # characters; more would hardly move a curve
 
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
@@ -180,29 +177,3 @@ def hold_out(text: str) -> tuple[str, str]:
     """
     (training,), unseen = hold_out_documents([text])
     return training, unseen
-
-
-def hold_out_documents(documents: Sequence[str]) -> tuple[tuple[str, ...], str]:
-    """`hold_out` for a corpus of separate documents, which stay separate."""
-    longest = min(max(sum(map(len, documents)) // 40, 40), 400)
-    line = rf"[^\n]{{1,{longest}}}"
-    each = [re.findall(rf"{line}(?![^ \n])\n*|{line}\n*|\n+", text) for text in documents]
-    passages = list(chain.from_iterable(each))
-    distinct = [passage for passage in dict.fromkeys(map(str.strip, passages)) if passage]
-    every = max(10, math.ceil(sum(map(len, distinct)) / MOST_MEASURED))
-    chosen = set(distinct[every // 2 :: every])
-    training = tuple("".join(one for one in own if one.strip() not in chosen) for own in each)
-    # A passage that is also part of another has been seen after all, so it isn't measured.
-    seen = "\n".join(training)
-    unseen = {passage for passage in chosen if passage not in seen}
-    kept = {passage.strip(): passage for passage in passages if passage.strip() in unseen}
-    return training, _rejoined(list(kept.values()))
-
-
-def _rejoined(passages: list[str]) -> str:
-    """Passages that weren't neighbours must not run together into one word."""
-    text = ""
-    for passage in passages:
-        touches = text and not text[-1].isspace() and not passage[0].isspace()
-        text += f" {passage}" if touches else passage
-    return text

@@ -1,19 +1,23 @@
 """Continue a real tokenizer: the control that chooses it, and the table of what was gained."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from tokenviz import pretrained
 from tokenviz.core import limits
 from tokenviz.corpora import udhr
+from tokenviz.pages.shared import tasks
 from tokenviz.pages.shared.blocks import Block, Change, Note, Row, View
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Choice, typeable
+from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained, retrain
 from tokenviz.pages.shared.tokenizers import TRAINED, title_of
 from tokenviz.pages.train.lane import Lane
 from tokenviz.training.algorithms import ALGORITHMS
+from tokenviz.training.gain import gain as measure_gain
 from tokenviz.views.replay.gain import STYLES, gains_html
 
 _NOTHING = "Nothing (train a new tokenizer)"
@@ -23,6 +27,8 @@ _HELP = (
 )
 _HUB_HELP = "You can also type the name of a model on the Hugging Face Hub."
 _MOST_MEASURED = 20_000  # characters of each text
+_QUICK = 30_000  # characters in the distinct words of a corpus
+_HELD_OUT = "Held-out text"
 
 
 def start_choice(lane: Lane) -> Choice:
@@ -65,21 +71,33 @@ def banner(lane: Lane) -> Iterator[Block]:
     yield Row([Note(text), back], key=f"{lane.prefix}start")
 
 
-def gain(trained: Trained, *, links: bool) -> Iterator[Block]:
+def gain(trained: Trained, host: Host, *, links: bool) -> Iterator[Block]:
     """Nothing, unless the run continues a tokenizer. Only the first run `links` to other pages."""
     if trained.run.start.tokenizer is None:
         return
-    html = cached(("gain", trained.digest), partial(_table, trained))
-    yield View("gain" if links else "second-gain", html, STYLES)
+    slot = "gain" if links else "second-gain"
+    yield View(slot, cached(("gain", trained.digest), partial(_table, trained, host, slot)), STYLES)
     if links:
         keys = [*filter(None, [trained.start_from]), TRAINED]
         change = Change({"tokenizers": keys, "examples": None, "at": None}, page="languages")
         yield Row([Button("gain-languages", "See the change for each language", change)])
 
 
-def _table(trained: Trained) -> str:
-    texts = _texts(trained).items()
-    return gains_html({name: trained.run.gain(text[:_MOST_MEASURED]) for name, text in texts})
+def _table(trained: Trained, host: Host, slot: str) -> str:
+    run, gains = trained.run, {}
+    texts = _texts(trained)
+    if run.start.trial_words is not None and _HELD_OUT not in texts:
+        gains[_HELD_OUT] = host.work(
+            slot,
+            f"gain:{trained.digest}",
+            "Measuring on held-out text",
+            tasks.call,
+            measure_gain,
+            replace(run),  # a copy, without the cached tokenizers
+            quick=sum(map(len, run.words)) <= _QUICK,
+        )
+    gains |= {name: run.gain(text[:_MOST_MEASURED]) for name, text in texts.items()}
+    return gains_html(gains)
 
 
 def _texts(trained: Trained) -> dict[str, str]:
@@ -87,9 +105,7 @@ def _texts(trained: Trained) -> dict[str, str]:
     run, source = trained.run, trained.source
     texts = {f"{one.name}, held out": one.held_out for one in run.languages if one.held_out}
     if not texts and source and source.held_out:
-        texts["Held-out text"] = source.held_out()
-    if not texts and run.excerpt:
-        texts["The opening of the corpus, which training saw"] = run.excerpt
-    if not any(language.name == "English" for language in run.languages):
+        texts[_HELD_OUT] = source.held_out()
+    if "English, held out" not in texts:
         texts["English, from the Declaration"] = "\n".join(udhr.split_articles("eng")[1])
     return texts

@@ -45,7 +45,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
     yield Group([Note(note) for note in shown.notes])
     yield _player(state, shown, host)
     for number, trained in enumerate(shown.runs):
-        yield from continued.gain(trained, links=number == 0)
+        yield from continued.gain(trained, host, links=number == 0)
     sources = [trained.source for trained in shown.runs if trained.source]
     for description in dict.fromkeys(source.description for source in sources):
         if description:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from tokenviz.analysis.vocabulary.size import (
-    MOST_MEASURED,
     SizeCurve,
-    hold_out_documents,
     size_curve,
 )
 from tokenviz.api.run import Run
+from tokenviz.corpora.held_out import MOST_MEASURED, hold_out_documents
 from tokenviz.pages.shared import recipe, sources, tasks
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.host import Host

@@ -52,6 +52,7 @@ class Inherited:
     named_tokens: dict[str, str]
     chat_templates: dict[str, str]
     words_to_add: tuple[str, ...]
+    trial_words: tuple[str, ...] | None = None
 
 
 def store(start: Start) -> Inherited | None:
@@ -75,6 +76,7 @@ def store(start: Start) -> Inherited | None:
         dict(tokenizer.named_tokens),
         dict(tokenizer.chat_templates),
         start.words_to_add,
+        start.trial_words,
     )
 
 
@@ -113,7 +115,7 @@ def _check_ids(stored: Inherited, pieces: int) -> None:
     ids += [*stored.lookalikes.values(), *stored.template.before, *stored.template.after]
     has_ranks = all(0 <= rank < 2**30 for _, _, rank, _ in stored.merges)
     has_ids = min(ids, default=0) >= 0 and max(ids, default=0) < stored.size <= pieces
-    if not (has_ids and has_ranks and all(stored.words_to_add)):
+    if not (has_ids and has_ranks and all(stored.words_to_add + (stored.trial_words or ()))):
         raise InputError("its starting tokenizer doesn't fit its vocabulary")
 
 

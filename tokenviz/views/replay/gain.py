@@ -38,7 +38,7 @@ def gains_html(gains: Mapping[str, Gain]) -> str:
         for name, gain in gains.items()
     ]
     limited = [name for name, gain in gains.items() if gain.is_limited_by_pattern]
-    remarks = []
+    remarks = [gain.method for gain in gains.values() if gain.method]
     if limited:  # explain the text that has come closest to its limit
         name = max(limited, key=lambda name: gains[name].floor / max(gains[name].after, 1))
         remarks.append(gains[name].limit_sentence(f"“{name}”"))
@@ -50,7 +50,7 @@ def gains_html(gains: Mapping[str, Gain]) -> str:
 
 
 def notebook_html(gain: Gain) -> str:
-    name = "The opening of the training text" if gain.is_training_text else "Your text"
+    name = "Held-out text" if gain.method else "Your text"
     return assets.fragment(gains_html({name: gain}), *STYLES)
 
 

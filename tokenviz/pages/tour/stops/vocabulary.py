@@ -3,7 +3,6 @@
 from functools import cache
 
 from tokenviz.analysis.vocabulary.size import (
-    MOST_MEASURED,
     SizeCurve,
     embedding_parameters,
     size_curve,
@@ -12,6 +11,7 @@ from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.prose import percent
 from tokenviz.corpora.examples import EXAMPLES
+from tokenviz.corpora.held_out import MOST_MEASURED
 from tokenviz.pages.shared import recipe
 from tokenviz.pages.tour.stops.cast import Cast
 from tokenviz.pages.tour.stops.slide import Notes, Slide, labelled_bar, link, split_html
