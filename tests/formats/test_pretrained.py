@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+import traceback
 from pathlib import Path
 
 import pytest
@@ -353,3 +354,4 @@ def test_no_message_repeats_a_long_input(call, text):
     with pytest.raises(tv.TokenvizError) as raised:
         call(text)
     assert len(str(raised.value)) < 600
+    assert len("".join(traceback.format_exception(raised.value))) < 10_000
