@@ -5,13 +5,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
 import tokenviz as tv
-from tokenviz.cli import command
+from tokenviz.cli import command, main
 from tokenviz.core.errors import InputError
 from tokenviz.views.spreadsheet import to_csv
 
@@ -53,10 +54,6 @@ def test_an_unclear_field_names_the_flag():
     with pytest.raises(InputError, match=r"'q' and 'a'\. Use --field NAME[^=]*$"):
         trained("qa.jsonl")
     assert list(trained("qa.jsonl", "--field", "a")[0].words) == ["The", " cat"]
-
-
-def test_text_files_named_one_by_one_are_one_text():
-    assert trained("a.txt", "b.txt")[0] == tv.train("the otter ate\nthe trout")
 
 
 def test_the_output_of_uniq_c():
@@ -186,3 +183,25 @@ def test_a_command_without_the_encoding_flag_does_not_suggest_it():
     result = CliRunner().invoke(command, ["decode", "bytes.json"], "71 72".encode("utf-16-le"))
     assert result.stdout == "hi\n"
     assert "save it as UTF-8" in result.stderr and "--encoding" not in result.stderr
+
+
+def test_each_file_is_a_document():
+    expected = tv.train(["the otter ate", "the trout"]).words
+    assert trained("a.txt", "b.txt")[0].words == expected and "\n" not in expected
+
+
+def test_on_windows_only_file_names_are_expanded(monkeypatch, capsys):
+    def main_on_windows(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tokenviz", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert not stop.value.code
+        return json.loads(capsys.readouterr().out)
+
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    for text in ("*", "~", "$HOME"):
+        ids = main_on_windows("encode", "bytes.json", text, "--json")["ids"]
+        assert tv.load("bytes.json").decode(ids) == text
+    main_on_windows("train", "*.txt", "--out", "all.json", "--json")
+    assert tv.load_run("all.json").words == trained("a.txt", "b.txt")[0].words

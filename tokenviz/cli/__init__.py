@@ -63,7 +63,7 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         with checked_output():
-            command(prog_name="tokenviz")
+            command(prog_name="tokenviz", windows_expand_args=False)  # a text may hold * or ~
     except TokenvizError as error:
         complain(str(error))
         sys.exit(2)
