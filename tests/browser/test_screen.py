@@ -3,7 +3,10 @@
 import msgspec
 import pytest
 
+from tokenviz.core.errors import UnavailableError
 from tokenviz.pages.session import Session
+from tokenviz.pages.tour import page as tour_page
+from tokenviz.pages.tour.stops.slide import Notes, Slide
 from tokenviz.screen.bundle import screen_js
 from tokenviz.screen.host import ScreenHost
 from tokenviz.screen.screen import Action, Screen
@@ -49,7 +52,7 @@ def mount(page, *screens):
         "answer", lambda number, action: screens[number].answer(msgspec.convert(action, Action))
     )
     page.evaluate(MOUNT, [screen_js(), len(screens)])
-    elements = page.locator("section").all()
+    elements = page.locator("body > section").all()
     for element in elements:
         settled(element)
     return elements
@@ -103,3 +106,111 @@ def test_a_screen_leaves_the_document_its_styles_keys_and_url(page):
     expect(page.locator(".tvp, .tvt")).to_have_count(1)
     train.get_by_role("radio", name="Unigram").check()
     expect(train.locator(".tvp-status")).to_contain_text("Unigram", timeout=60_000)
+
+
+def test_add_searches_and_a_double_click_removes_one_tag(page, axe):
+    screen = screen_of("languages", languages='["eng","spa"]', **STORY)
+    (element,) = mount(page, screen)
+    element.locator("summary", has_text="Languages").click()
+    search = element.get_by_role("combobox", name="Translations")
+    search.press_sequentially("French")
+    settled(element)
+    assert screen.session.state.languages == ("eng", "spa")
+    matches = element.get_by_role("listbox").get_by_role("option").all_text_contents()
+    assert matches and all("French" in title for title in matches)
+    assert axe(page, "body > section") == []
+    search.press("Enter")
+    expect(element.get_by_role("button", name="Remove French")).to_be_visible()
+    search.press_sequentially("cyrillic")
+    element.get_by_role("option", name="Russian").click()
+    search.press_sequentially("qqq")
+    expect(element.get_by_text("Nothing matches").filter(visible=True)).to_have_count(1)
+    search.press("Enter")
+    search.press("Escape")  # closes the list, and not yet the menu
+    settled(element)
+    assert screen.session.state.languages == ("eng", "spa", "fra", "rus")
+
+    page.evaluate(HOLD)
+    element.get_by_role("button", name="Remove Spanish").dblclick()
+    element.get_by_role("button", name="Remove Spanish").click()
+    page.evaluate("release()")
+    settled(element)
+    assert screen.session.state.languages == ("eng", "fra", "rus")
+    element.get_by_role("button", name="Remove Russian").press("Enter")
+    settled(element)
+    expect(search).to_be_focused()
+
+
+def test_menus_and_tabs_keep_the_focus(page):
+    (element,) = mount(page, screen_of("tokenize", **STORY))
+    save, menu = element.locator("summary", has_text="Save"), element.locator("#panel-save")
+    save.press("Enter")
+    settled(element)
+    page.keyboard.press("Tab")
+    expect(menu.locator(".group :focus")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(save).to_be_focused()
+    save.press("Enter")
+    page.keyboard.press("Shift+Tab")
+    expect(menu).not_to_have_attribute("open", "")
+
+    element.get_by_role("radio", name="Text", exact=True).focus()
+    for name in ("Chat", "Decode ids"):
+        page.keyboard.press("ArrowRight")
+        settled(element)
+        expect(element.get_by_role("radio", name=name, checked=True)).to_be_focused()
+
+
+def test_a_foreseen_choice_shows_its_box_before_python_answers(page):
+    screen = screen_of("train")
+    (element,) = mount(page, screen)
+    opening, paste = (
+        screen_of("train", **choices).draw(Action("draw")) for choices in ({}, {"corpus": "text"})
+    )
+    opening["foreseen"] = {"corpus": {"text": paste}}
+    page.evaluate("drawing => screens[0].show(drawing)", opening)
+    page.evaluate(HOLD)
+    corpus, box = (
+        element.get_by_label("Corpus", exact=True),
+        element.get_by_label("Text to train on"),
+    )
+    element.get_by_role("radio", name="WordPiece").check()
+    for choice, boxes in [("text", 1), ("hug", 0), ("text", 1)]:
+        corpus.select_option(choice)
+        expect(box).to_have_count(boxes, timeout=2000)
+        expect(corpus).to_have_value(choice)
+    expect(element.get_by_role("radio", name="WordPiece")).to_be_checked()
+    box.fill("otter otter")
+    element.get_by_role("button", name="Train", exact=True).click()
+    page.evaluate("release()")
+    expect(element.locator(".tvp-status")).to_contain_text("WordPiece", timeout=60_000)
+    assert screen.session.state.recipe.pasted == "otter otter"
+
+
+def test_the_tour_shows_only_the_typed_words_result_and_recovers(page, monkeypatch):
+    def build(name, word, cast):
+        if name in unreachable:
+            raise UnavailableError("You seem to be offline.")
+        return Slide(f"About {word}", "<p>A picture</p>", "", Notes("", "", ""), None)
+
+    unreachable = {"bpe", "unigram"}
+    monkeypatch.setattr(tour_page, "build", build)
+    monkeypatch.setattr(tour_page, "cached", lambda key, make: make())
+    (element,) = mount(page, screen_of("tour"))
+    headline = element.locator(".tvt-headline")
+    expect(headline).to_have_text("About unhappiness")
+    page.evaluate(HOLD)
+    element.get_by_label("Your word").fill(" sea  otter")
+    expect(headline).to_have_text("One moment…", timeout=2000)
+    page.evaluate("release()")
+    expect(headline).to_have_text("About sea otter")
+
+    element.get_by_role("button", name="Next stop").click()
+    expect(element.get_by_role("alert")).to_contain_text("offline")
+    page.context.set_offline(True)
+    unreachable.remove("bpe")
+    page.context.set_offline(False)
+    expect(headline).to_have_text("About sea otter")
+    unreachable.clear()  # a server that returns sends no event, so opening the stop tries again
+    element.get_by_role("button", name="Next stop").click()
+    expect(headline).to_have_text("About sea otter")

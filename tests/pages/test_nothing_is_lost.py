@@ -22,6 +22,7 @@ def real_host(*names):
     ("link", "key", "name", "content"),
     [
         ('/why?tokenizers=["upload"]', "tokenizer_files", "a.json", lambda: exported("bpe")),
+        ("/train?corpus=low&check=cs336", "merges", "a.txt", lambda: b"s t\ne st\n"),
         ("/train?corpus=files", "files", "a.txt", lambda: b"otter otter"),
         ("/train?corpus=run", "run", "a.json", lambda: Visitor("/train").download("run.json")),
         ("/languages?source=upload", "parallel", "a.csv", lambda: b"English,German\nsea,Meer\n"),
@@ -100,3 +101,21 @@ def test_a_tour_stop_that_failed_is_made_again():
     assert b"offline" in deck.slide("why")
     host.is_online = True
     assert b"offline" not in deck.slide("why")
+
+
+@pytest.mark.parametrize("link", ["corpus=text&pasted=otter%20otter", "corpus=files"])
+def test_the_corpus_of_check_my_merges_is_not_the_trainings(link):
+    visitor = Visitor(f'/train?{link}&options={{"merges":3}}')
+    if link == "corpus=files":
+        visitor.upload("files", {"a.txt": b"otter otter"})
+    before = visitor.state, visitor.download("run.json")
+    visitor.press("Check my merges")
+    visitor.set("Corpus", "text")
+    visitor.set("Text to train on", "lamp lamp")
+    assert Visitor(visitor.link).find(Control, "Text to train on").value == "lamp lamp"
+    visitor.set("Corpus", "files")
+    visitor.upload("Files to train on", {"b.txt": b"low low lower"})
+    visitor.upload("Your merges", {"merges.txt": b"o w\nl ow\n"})
+    assert "All 2 merges match" in visitor.text
+    visitor.press("Back to your training")
+    assert (visitor.state, visitor.download("run.json")) == before

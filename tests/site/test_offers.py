@@ -4,7 +4,9 @@ import pytest
 
 from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
+from tokenviz.pages.session import Session
 from tokenviz.pages.shared.controls import Button, Text, Upload
+from tokenviz.screen.screen import Action, Screen
 from tokenviz.site.browser.host import SiteHost
 
 
@@ -38,3 +40,12 @@ def test_your_own_split_is_not_sent_to_a_model_that_cannot_run():
 def test_effects_takes_no_text_that_it_cannot_measure(effect):
     boxes = Visitor(f"/effects?effect={effect}", SiteHost(None, {})).blocks(Text)
     assert boxes and all(box.disabled for box in boxes)
+
+
+@pytest.mark.parametrize("page", ["tokenize", "why", "languages"])
+def test_an_opening_example_offers_no_format_that_only_the_build_can_save(page):
+    host = SiteHost(None, {})
+    session = Session(host)
+    session.open(page)
+    html = Screen(session, host).draw(Action("draw"))["html"]
+    assert "Save" in html and "PNG" not in html

@@ -9,7 +9,7 @@ from tokenviz.views import replay, tour
 from tokenviz.views.assets import static
 
 _STATIC = Path(__file__).with_name("static")
-_SCRIPTS = ("morph.js", "inputs.js", "slides.js", "parts.js", "mount.js")
+_SCRIPTS = ("morph.js", "inputs.js", "search.js", "slides.js", "parts.js", "mount.js")
 
 
 @cache

@@ -41,34 +41,61 @@ def _choice(choice: controls.Choice, drawing: Drawing) -> str:
 
 @draw.register
 def _choices(choices: controls.Choices, drawing: Drawing) -> str:
-    """Every input here reports one option, which is then added or removed."""
+    """Each input reports one option. Adding or removing it twice is the same as doing so once."""
     chosen = list(choices.value)
     choices = _as_offered(choices, chosen, drawing)
     by_text = {as_text(value): value for value in choices.options}
+    is_full = choices.most is not None and len(chosen) >= choices.most
 
-    def toggled(text: str) -> list[Any]:
-        if text not in by_text:
+    def added(text: str) -> list[Any]:
+        if text not in by_text or by_text[text] in chosen:
             return chosen
-        value = by_text[text]
-        return [one for one in chosen if one != value] if value in chosen else [*chosen, value]
+        if is_full:
+            raise InputError(
+                f"“{choices.label}” can have {choices.most} at most. Remove one first."
+            )
+        return [*chosen, by_text[text]]
 
-    _listen(choices, drawing, toggled)
+    def removed(text: str) -> list[Any]:
+        return [one for one in chosen if as_text(one) != text]
+
     if choices.style == "pills":
+        _listen(choices, drawing, lambda t: removed(t) if by_text.get(t) in chosen else added(t))
         boxes = (_option(choices, "checkbox", value, value in chosen) for value in choices.options)
         return _fieldset(choices, "".join(boxes), "pills")
+    _listen(choices, drawing, added)
+    drawing.handlers[f"remove-{choices.key}"] = lambda text: choices.change(removed(text))
     tags = "".join(_tag(choices, value) for value in chosen)
-    others = "".join(
-        tag("option", escape(title), value=as_text(value))
-        for value, title in choices.options.items()
-        if value not in chosen
+    box, matches = _search(choices)
+    return _field(choices, tag("div", tags + box, class_="tags") + matches)
+
+
+def _search(choices: controls.Choices) -> tuple[str, str]:
+    """A search box, and the list of options that `static/search.js` filters under it."""
+    list_id = f"{_id(choices)}-options"
+    box = tag(
+        "input",
+        None,
+        id=_id(choices),
+        role="combobox",
+        placeholder="Add…" if choices.value else choices.placeholder or "Add…",
+        autocomplete="off",
+        spellcheck="false",
+        disabled=choices.disabled,
+        aria_autocomplete="list",
+        aria_expanded="false",
+        aria_controls=list_id,
+        data_adds=choices.key,
     )
-    prompt = "Add…" if chosen else choices.placeholder or "Add…"
-    is_full = choices.most is not None and len(chosen) >= choices.most
-    attributes = _shared(choices) | {"disabled": choices.disabled or is_full, "data_adds": True}
-    adder = tag(
-        "select", tag("option", escape(prompt), value="", selected=True) + others, **attributes
+    options = "".join(
+        tag("div", escape(title), role="option", id=f"{list_id}-{at}", data_value=as_text(value))
+        for at, (value, title) in enumerate(choices.options.items())
+        if value not in choices.value
     )
-    return _field(choices, tag("div", tags + adder, class_="tags"))
+    # A list that scrolls would otherwise be a stop for the Tab key.
+    listbox = tag("div", options, role="listbox", id=list_id, aria_label="Matches", tabindex=-1)
+    nothing = tag("p", "Nothing matches.", class_="note")
+    return box, tag("div", tag("div", listbox + nothing), class_="matches")
 
 
 @draw.register
@@ -213,5 +240,6 @@ def _option(control: controls.Choice | controls.Choices, kind: str, value: Any, 
 
 def _tag(choices: controls.Choices, value: Any) -> str:
     title = choices.options.get(value, str(value))
-    attributes = {"data_key": choices.key, "value": as_text(value), "aria_label": f"Remove {title}"}
+    key = f"remove-{choices.key}"
+    attributes = {"data_key": key, "value": as_text(value), "aria_label": f"Remove {title}"}
     return tag("button", escape(title), class_="tag", disabled=choices.disabled, **attributes)

@@ -1,7 +1,7 @@
 """Draws a page's blocks as HTML. `controls.py` adds the blocks that take input."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from html import escape
 from typing import Any
@@ -148,7 +148,12 @@ def _columns(columns: blocks.Columns, drawing: Drawing) -> str:
 @draw.register
 def _menu(menu: blocks.Menu, drawing: Drawing) -> str:
     style = f"--width:{menu.width}px" if menu.width else None
-    return _panel(menu, drawing, menu.lazy, class_="menu", style=style)
+    lazy = menu.lazy
+    if not lazy and not drawing.host.has_extras:
+        # This drawing may be made in advance, on a computer that can save more formats.
+        menu = replace(menu, children=list(guarded(menu.children)))
+        lazy = any(isinstance(child, blocks.Download) for child in menu.children)
+    return _panel(menu, drawing, lazy, class_="menu", style=style)
 
 
 @draw.register

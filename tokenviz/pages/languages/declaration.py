@@ -80,7 +80,7 @@ def menu(state: LanguagesState, picked: Sequence[Picked]) -> Menu:
     ]
     if state.languages is not None:
         children.append(Button("usual-languages", f"Show {usual}", Change({"languages": None})))
-    return Menu("languages-menu", "Languages", children)
+    return Menu("languages-menu", "Languages", children, width=680)
 
 
 def _chosen(state: LanguagesState, picked: Sequence[Picked]) -> tuple[str, ...]:

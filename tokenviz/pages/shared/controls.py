@@ -101,7 +101,7 @@ class Upload(Block):
 
     key: str
     label: str
-    read: Callable[[Files], object] = len  # raises an error that says what is wrong with the files
+    read: Callable[[Files], object]  # raises an error that says what is wrong with the files
     several: bool = False
     help: str | None = None
     most_bytes: int | None = None

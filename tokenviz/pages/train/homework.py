@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
 from tokenviz.analysis.homework import PRESETS, MergeCheck, MergesFile, checking, comparing
 from tokenviz.analysis.homework.evidence import piece_of
+from tokenviz.analysis.homework.student_merges import readings_of
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.pages.shared import recipe as recipes
@@ -21,11 +22,11 @@ from tokenviz.pages.shared.blocks import (
 )
 from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.controls import Button, Choice, Upload
-from tokenviz.pages.shared.host import Host
+from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.player import Player, frames_of
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.train import inputs
-from tokenviz.pages.train.lane import Lane
+from tokenviz.pages.train.lane import Lane, check_lane
 from tokenviz.pages.train.state import State
 from tokenviz.training.events import Merge
 from tokenviz.training.trace import Trace
@@ -46,8 +47,7 @@ _NEEDS_UPLOAD = "Choose the corpus that your program trained on, and upload the 
 
 def screen(state: State, host: Host) -> Iterator[Block]:
     like = state.check
-    # The user's own options are kept for their own training, and play no part here.
-    lane = Lane(host, replace(state.recipe, algorithm="bpe", options={}), {})
+    lane = check_lane(state, host)
     yield Group(_controls(like, lane))
     if lane.recipe.corpus in _NOT_TEXTS:
         raise InputError("Merges can't be checked on a language mix or a saved run. Choose a text.")
@@ -70,8 +70,9 @@ def forget(host: Host) -> None:
 def _controls(like: str, lane: Lane) -> Iterator[Block]:
     corpus = lane.recipe.corpus
     corpora = {key: title for key, title in TITLES.items() if key not in _NOT_TEXTS - {corpus}}
+    choose = partial(recipes.choose_corpus, prefix=lane.prefix)
     choices = [
-        Choice("corpus", "Corpus", corpus, corpora, width=280, on_change=recipes.choose_corpus),
+        Choice(f"{lane.prefix}corpus", "Corpus", corpus, corpora, width=280, on_change=choose),
         Choice(
             "check",
             "Convention",
@@ -83,6 +84,7 @@ def _controls(like: str, lane: Lane) -> Iterator[Block]:
     upload = Upload(
         _UPLOAD,
         "Your merges",
+        partial(_read_merges, like=like),
         help="A merges.txt, a minbpe .model, subword-nmt's codes, a tokenizer.json, or a printed "
         "Python list or dictionary. The file is read as data, and no code is run.",
         most_bytes=limits.APP_CORPUS.most,
@@ -92,6 +94,11 @@ def _controls(like: str, lane: Lane) -> Iterator[Block]:
         yield from inputs.corpus_input(lane)
     with suppress(TokenvizError):  # the check meets the same error, and shows it
         yield from map(Note, lane.source().notes if corpus not in _NOT_TEXTS else ())
+
+
+def _read_merges(files: Files, like: str) -> None:
+    special_count = len(PRESETS[like].options.get("special_tokens", ()))
+    next(readings_of(MergesFile(files[0].name, files[0].data), special_count), None)
 
 
 def _check(

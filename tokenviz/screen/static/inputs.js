@@ -22,19 +22,24 @@ export function listenToControls(root, send, cancel, signal) {
 
   root.addEventListener("change", (event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
-    const { key, upload, live, adds } = input.dataset;
+    const { key, upload, live } = input.dataset;
     if (upload) {
       send({ kind: "upload", key: upload, files: [...(input.files ?? [])] });
     } else if (key && live === undefined) {
       const value = input.getAttribute("role") === "switch" ? `${input.checked}` : input.value;
       send({ kind: "act", key, value, isTyping: input.type === "range" });
     }
-    if (upload || adds !== undefined) input.value = "";
+    if (upload) input.value = "";
   });
 
   root.addEventListener("click", (event) => {
     const button = /** @type {Element} */ (event.target).closest("button");
     const { key, download, remove } = button?.dataset ?? {};
+    if (button?.matches(".tag")) {
+      // The second click of a double click would remove the tag that has slid into its place.
+      if (event.detail > 1) return;
+      if (!event.detail) button.parentElement?.querySelector("input")?.focus(); // by keyboard
+    }
     if (key) send({ kind: "act", key, value: button?.value });
     else if (download) send({ kind: "download", key: download, isQuiet: true });
     else if (remove) send({ kind: "upload", key: remove, files: [] });
@@ -60,4 +65,12 @@ export function listenToControls(root, send, cancel, signal) {
   }
   addEventListener("pointerdown", (event) => closeMenus(event.composedPath()), { signal });
   addEventListener("keydown", (event) => event.key === "Escape" && closeMenus([]), { signal });
+  root.addEventListener("keydown", ({ key, target }) => {
+    const menu = key === "Escape" && /** @type {Element} */ (target).closest(".menu[open]");
+    if (menu) menu.querySelector("summary")?.focus();
+  });
+  // A menu closes when Tab takes the focus out of it.
+  addEventListener("keyup", (event) => event.key === "Tab" && closeMenus(event.composedPath()), {
+    signal,
+  });
 }

@@ -3,6 +3,7 @@
 import { listenToControls } from "./inputs.js";
 import { morph } from "./morph.js";
 import { partsOf, styledShadow } from "./parts.js";
+import { listenToSearches, resumeSearch } from "./search.js";
 
 /** @import {Action, Drawing, Reply, Transport} from "./types.js" */
 
@@ -21,12 +22,16 @@ export function mountScreen(element, transport) {
   const parts = partsOf(root, send, transport, mounted.signal);
   const cancel = transport.cancel ?? (() => send({ kind: "cancel" }));
   listenToControls(root, send, cancel, mounted.signal);
+  listenToSearches(root, send);
+  addEventListener("online", parts.retry, { signal: mounted.signal });
 
   /** @type {Action[]} */
   let waiting = [];
   /** @type {Action | undefined} */
   let running;
   let isWorking = false;
+  /** @type {Drawing | undefined} the last one that the transport gave us */
+  let given;
 
   /** @param {Action} action */
   function send(action) {
@@ -37,6 +42,8 @@ export function mountScreen(element, transport) {
     const firstSlide = waiting.findIndex((one) => one.kind === "slide");
     const jumps = action.kind !== "slide" && firstSlide >= 0;
     waiting.splice(jumps ? firstSlide : waiting.length, 0, action);
+    const foreseen = given?.foreseen?.[action.key ?? ""];
+    if (given && foreseen) draw(foreseen[`${action.value}`] ?? given, false, running);
     sendNext();
   }
 
@@ -76,16 +83,24 @@ export function mountScreen(element, transport) {
    * @param {Drawing} drawing
    */
   function show(drawing, { resets = false } = {}) {
+    given = drawing;
+    draw(drawing, resets);
+  }
+
+  /** @param {Drawing} drawing @param {boolean} resets @param {Action} [unanswered] */
+  function draw(drawing, resets, unanswered) {
     if (root.dataset.page !== drawing.page) root.replaceChildren();
     root.dataset.page = drawing.page;
     const focused = /** @type {HTMLElement | null} */ (shadow.activeElement);
-    const unsent = waiting.map((one) => one.key);
-    // The user may have typed more since Python drew this.
+    const unsent = [unanswered, ...waiting].map((one) => one?.key);
+    // The user may have typed or chosen more since Python drew this.
     const isAhead = (/** @type {Element} */ box) =>
-      (box === focused && !resets) || unsent.includes(box.getAttribute("data-key") ?? "");
-    morph(root, drawing.html, (one) => one.matches(TYPED_INTO) && isAhead(one));
+      (box === focused && !resets && box.matches(TYPED_INTO)) ||
+      (unsent.includes(box.getAttribute("data-key") ?? "") && !box.matches("button"));
+    morph(root, drawing.html, isAhead);
     if (!shadow.activeElement) focused?.focus({ preventScroll: true });
-    parts.draw(drawing, resets);
+    resumeSearch(shadow.activeElement);
+    parts.draw(drawing, resets, unsent);
   }
 
   return {

@@ -28,8 +28,8 @@ export function partsOf(root, send, transport, signal) {
   }
   addEventListener("pointerdown", reportPositions, { capture: true, signal });
 
-  /** @param {Drawing} drawing @param {boolean} resets */
-  function draw(drawing, resets) {
+  /** @type {(drawing: Drawing, resets: boolean, unsent: unknown[]) => void} */
+  function draw(drawing, resets, unsent) {
     dropRemoved();
     for (const element of root.querySelectorAll("[data-part]")) {
       const key = element.getAttribute("data-part") ?? "";
@@ -43,7 +43,7 @@ export function partsOf(root, send, transport, signal) {
         drawPlayer(shadow, key, part, resets);
       } else {
         if (!decks.has(shadow)) decks.set(shadow, hostDeck(shadow, key, part, send, transport));
-        decks.get(shadow)?.draw(drawing, resets);
+        decks.get(shadow)?.draw(drawing, resets && !unsent.includes(key));
       }
     }
   }
@@ -81,6 +81,11 @@ export function partsOf(root, send, transport, signal) {
   return {
     draw,
     dropRemoved,
+    /** Try again whatever failed for lack of a network. */
+    retry() {
+      for (const deck of decks.values()) deck.forgetFailures();
+      send({ kind: "retry", isQuiet: true });
+    },
     /** The data that Python needn't send again. */
     knownDigests: () => [...players.values()].map((player) => player.digest),
     /** @param {string} slide */

@@ -16,11 +16,19 @@ export function hostDeck(shadow, key, first, send, transport) {
     onMove(move) {
       transport.onPosition?.({ stop: move.stop });
       send({ kind: "move", key, value: move, isTyping: true, isQuiet: true });
+      if (!deck.failedStops().includes(move.stop)) return;
+      forgetFailures();
+      send({ kind: "retry", isQuiet: true });
     },
     href: transport.href ?? (() => null),
     keysFrom: transport.ownsKeys ? window : shadow,
   });
   let slidesFor = "";
+
+  /** The next drawing asks for the slides again. */
+  function forgetFailures() {
+    if (deck.failedStops().length) slidesFor = "";
+  }
 
   /** @param {Drawing} drawing @param {boolean} resets */
   async function draw(drawing, resets) {
@@ -35,5 +43,5 @@ export function hostDeck(shadow, key, first, send, transport) {
     else for (const name of order) send({ kind: "slide", key: name, isQuiet: true });
   }
 
-  return { ...deck, draw };
+  return { ...deck, draw, forgetFailures };
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Action
  * @property {string} kind "act", "move", "upload", "download", "slide", "advance", "cancel",
- *   "draw", or one of the transport's own
+ *   "retry", "draw", or one of the transport's own
  * @property {string} [key] the block that the action is about
  * @property {unknown} [value]
  * @property {File[]} [files]
@@ -15,6 +15,8 @@
  * @property {string} html
  * @property {Record<string, Part>} parts
  * @property {Record<string, string>} [working] the digest of the unfinished job in each slot
+ * @property {Record<string, Record<string, Drawing>>} [foreseen] by a control's key and value:
+ *   drawings that were made in advance, to show until Python answers that choice
  *
  * @typedef {{kind: string} & Record<string, any>} Part
  *

@@ -68,9 +68,16 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     reporting = setTimeout(() => onMove({ stop, word: box.value, turn }), REPORT_MS);
   }
 
+  /** The host tidies a word's spaces and broken characters. @param {string} text */
+  function isInBox(text) {
+    const bare = (/** @type {string} */ one) => one.replace(/[\s\p{C}\uFFFD?]/gu, "");
+    return bare(box.value.trim() || usualWord) === bare(text);
+  }
+
   function draw() {
     const at = index();
-    const slide = slides.get(stop);
+    const held = slides.get(stop);
+    const slide = held?.word === word && isInBox(word) ? held : undefined;
     const position = `${at + 1} of ${stops.length} · ${stops[at][1]}`;
     parts.kicker.textContent = position;
     marks.forEach((mark, i) => {
@@ -80,7 +87,7 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     parts.back.disabled = at === 0;
     parts.forward.disabled = at === stops.length - 1;
     root.dataset.stop = stop;
-    root.ariaBusy = `${slide?.word !== word}`;
+    root.ariaBusy = `${!slide}`;
     if (notesWindow?.isOpen()) notesWindow.show(position, slide, stops[at + 1]?.[1]);
     if (slide && slide === shown.slide) return;
     shown.scene?.destroy();
@@ -156,6 +163,7 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
   }
 
   box.addEventListener("input", reportSoon);
+  box.addEventListener("input", draw);
   box.addEventListener("keyup", (event) => event.stopPropagation());
   box.addEventListener("keydown", (event) => {
     event.stopPropagation(); // Streamlit would take a typed "r" or "c" for one of its shortcuts
@@ -179,7 +187,7 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     // Until the host has heard the last move, its stop and its word are the older ones.
     if ((state.turn ?? turn) >= turn) {
       stop = state.stop;
-      if (!box.matches(":focus")) box.value = word === usualWord ? "" : word;
+      if (!box.matches(":focus") || !isInBox(word)) box.value = word === usualWord ? "" : word;
     }
     draw();
   }
@@ -187,6 +195,7 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
   return {
     update,
     receive,
+    failedStops: () => [...slides.values()].filter((one) => one.failed).map((one) => one.stop),
     destroy() {
       clearTimeout(reporting);
       shown.scene?.destroy();

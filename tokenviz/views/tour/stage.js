@@ -7,6 +7,7 @@ import { mount } from "../replay/player/mount.js";
  * @typedef {object} Slide
  * @property {string} stop
  * @property {string} word
+ * @property {boolean} failed
  * @property {string} headline plain text; the other texts are HTML that Python escaped
  * @property {string} html
  * @property {string} css
