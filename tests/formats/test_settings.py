@@ -124,7 +124,7 @@ def test_xlm_r_is_renumbered_as_in_its_tokenizer_json(tmp_path):
 @pytest.mark.parametrize(
     ("family", "warning"),
     [
-        ("Pegasus", "PegasusTokenizer renumbers the ids"),
+        ("Albert", "AlbertTokenizer rewrites quotation marks"),
         ("Novel", "doesn't know .* NovelTokenizer"),
     ],
 )
@@ -213,3 +213,8 @@ def test_diff_sees_the_chat_template_and_the_end_token():
     assert comparison.compatible
     assert "not compared, because B was loaded without" in str(comparison)
     assert fingerprint(first) == fingerprint(exported)
+
+
+def test_a_class_that_renumbers_the_ids_is_refused(tmp_path):
+    with pytest.raises(FormatError, match="PegasusTokenizer renumbers the ids"):
+        tv.load(folder_of(tmp_path, "t5", ["spiece.model"], "Pegasus"))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import Json, value
 
 Vocabulary = Literal["vocab.txt", "vocab.json", "sentencepiece"]
@@ -68,11 +69,11 @@ _ALWAYS = {
     "roformer": "splits Chinese into words with a dictionary first",
 }
 # What a class does to a bare vocabulary file. A tokenizer.json has these steps written in.
-_WITHOUT_JSON = {
+_WITHOUT_JSON = {"albert|xlnet": "rewrites quotation marks and accents first"}
+_RENUMBERS = (
     r"pegasus|camembert|barthez|mbart(50)?|nllb|m2m100|marian|xglm|seamlessm4t|plbart|bartpho"
-    r"|phobert|bertweet": "renumbers the ids in the file",
-    "albert|xlnet": "rewrites quotation marks and accents first",
-}
+    r"|phobert|bertweet"
+)
 
 
 def class_name(settings: Json) -> str:
@@ -102,6 +103,11 @@ def class_notes(settings: Json, *, has_rules: bool) -> list[str]:
         actions.append("runs the model's own Python code")
     subject = f"the class {name:.60}" if settings.get("tokenizer_class") else "its tokenizer"
     advice = "" if has_rules else " Load the model's tokenizer.json if it has one."
+    if not has_rules and re.fullmatch(_RENUMBERS, _stem(name)):
+        raise FormatError(
+            f"In transformers, {subject} renumbers the ids in this file, and tokenviz doesn't."
+            f"{advice} To see the file's own ids, load a copy of it from another folder."
+        )
     if actions:
         return [
             f"In transformers, {subject} {' and '.join(actions)}. tokenviz doesn't, so its ids may "
