@@ -32,7 +32,7 @@ _TYPED_MARKS = str.maketrans("·↵⇥", " \n\t")
 
 
 @dataclass(frozen=True, repr=False)
-class Index:
+class EntryIndex:
     """Facts about each entry, indexed by id. Labels are slow, so they are made only when drawn."""
 
     pieces: tuple[Piece, ...]
@@ -100,10 +100,10 @@ class Index:
         return pd.DataFrame(columns)
 
 
-def index(tokenizer: Tokenizer) -> Index:
+def index(tokenizer: Tokenizer) -> EntryIndex:
     pieces = tokenizer.pieces
     scripts, lengths, folded = zip(*map(_entry, pieces), strict=True)
-    return Index(pieces, scripts, lengths, folded, tokenizer)
+    return EntryIndex(pieces, scripts, lengths, folded, tokenizer)
 
 
 def _is_exactly(entry: Piece, wanted: Piece) -> bool:

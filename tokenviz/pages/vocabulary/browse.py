@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tokenviz.analysis.vocabulary import Index, Role, TokenUsage, index, usages
+from tokenviz.analysis.vocabulary import EntryIndex, Role, TokenUsage, index, usages
 from tokenviz.analysis.vocabulary.query import read_query
 from tokenviz.core.errors import TokenvizError
 from tokenviz.core.tokens import Kind
@@ -51,7 +51,7 @@ _SEARCH_HELP = (
 @dataclass(frozen=True)
 class _Browsed:
     picked: Picked
-    entries: Index
+    entries: EntryIndex
     used: Sequence[TokenUsage]  # empty unless the tokenizer was trained here
 
 

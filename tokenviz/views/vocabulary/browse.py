@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from tokenviz.analysis.vocabulary import RARE, Index, Role, TokenUsage, roles
+from tokenviz.analysis.vocabulary import RARE, EntryIndex, Role, TokenUsage, roles
 from tokenviz.core.prose import counted, percent
 from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.markup import sentence
@@ -28,7 +28,7 @@ ROLE_NOTES = {
 }
 
 
-def sentence_html(name: str, index: Index, usages: Sequence[TokenUsage] = ()) -> str:
+def sentence_html(name: str, index: EntryIndex, usages: Sequence[TokenUsage] = ()) -> str:
     total = len(index.pieces)
     told = f"{name_html(name)} has <b>{counted(total, 'entry', 'entries')}</b>"
     if usages:
@@ -53,7 +53,7 @@ def sentence_html(name: str, index: Index, usages: Sequence[TokenUsage] = ()) ->
 
 
 def entries_html(
-    index: Index,
+    index: EntryIndex,
     ids: Sequence[int],
     usages: Sequence[TokenUsage] = (),
     *,
@@ -78,7 +78,7 @@ def entries_html(
     )
 
 
-def script_plot(index: Index, height: int = 220) -> dict[str, Any]:
+def script_plot(index: EntryIndex, height: int = 220) -> dict[str, Any]:
     groups = list(index.by_script.items())
     if len(groups) > _MOST_SCRIPTS:
         kept, rest = groups[: _MOST_SCRIPTS - 1], groups[_MOST_SCRIPTS - 1 :]
@@ -104,7 +104,7 @@ def script_plot(index: Index, height: int = 220) -> dict[str, Any]:
     )
 
 
-def length_plot(index: Index, height: int = 200) -> dict[str, Any]:
+def length_plot(index: EntryIndex, height: int = 200) -> dict[str, Any]:
     lengths = index.by_length
     last = min(max(lengths, default=1), _LONGEST)
     positions = list(range(1, last + 1))
@@ -129,7 +129,7 @@ def length_plot(index: Index, height: int = 200) -> dict[str, Any]:
     )
 
 
-def _entry(index: Index, token: int, usages: Sequence[TokenUsage]) -> str:
+def _entry(index: EntryIndex, token: int, usages: Sequence[TokenUsage]) -> str:
     piece = index.pieces[token]
     facts = [piece.label, f"id {token}"]
     if usages:
@@ -146,7 +146,7 @@ def _entry(index: Index, token: int, usages: Sequence[TokenUsage]) -> str:
     return chip(piece, usages[token].uses if usages else token, more=more)
 
 
-def _stone(index: Index, token: int, usages: Sequence[TokenUsage]) -> str:
+def _stone(index: EntryIndex, token: int, usages: Sequence[TokenUsage]) -> str:
     longer = usages[token].grew_into
     names = " ".join(label_html(index.pieces[made]) for made in longer[:3])
     if len(longer) > 3:
