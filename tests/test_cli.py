@@ -34,14 +34,15 @@ def run_command(tmp_path):
 
 
 def test_train_saves_everything_and_encode_reads_it(run_command, tmp_path):
-    outputs = ["--out", "run.json", "--html", "r.html", "--tokenizer", "t.json", "--csv", "s.csv"]
+    outputs = ["--out", "run.json", "--html", "r.html", "--tokenizer", "mine", "--csv", "s.csv"]
     report = run_command("train", "corpus.txt", "--vocab-size", "270", *outputs, "--json")
     run = tv.train(TEXT, vocab_size=270)
     assert json.loads(report)["corpus_tokens"] == run.corpus_tokens[-1]
     assert tv.load_run(tmp_path / "run.json") == run
     assert len(pd.read_csv(tmp_path / "s.csv")) == run.steps
     assert "Training step" in (tmp_path / "r.html").read_text(encoding="utf-8")
-    encoded = run_command("encode", "t.json", "--json", stdin="the cat")
+    assert (tmp_path / "mine").is_file()  # not a folder, whatever its name
+    encoded = run_command("encode", "mine", "--json", stdin="the cat")
     assert json.loads(encoded)["ids"] == run.tokenizer.encode("the cat").ids
     early = run_command("encode", "run.json", "the cat", "--step", "2")
     assert early.splitlines()[0].split() == run.at(2).encode("the cat").labels

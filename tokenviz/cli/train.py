@@ -19,6 +19,7 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.files.readers import format_titles
 from tokenviz.files.saving import PAGE, RUN, TOKENIZER, OutputKind, write_atomically
+from tokenviz.formats.huggingface import export
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
 from tokenviz.training.algorithms import ALGORITHMS
@@ -144,7 +145,7 @@ def train(
         (out, RUN, Run.save),
         (html, PAGE, partial(Run.save_html, sample=sample)),
         (csv, saving.STEPS, _save_steps),
-        (tokenizer, TOKENIZER, lambda run, path: run.tokenizer.save(path)),
+        (tokenizer, TOKENIZER, lambda run, path: export.save(run.tokenizer, path)),
         (*figure_output, partial(Run.save_figure, step=step, sample=sample, dark=dark)),
         (*animation_output, partial(Run.save_animation, steps=chosen, sample=sample, dark=dark)),
     ]
