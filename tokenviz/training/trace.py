@@ -38,10 +38,13 @@ class Trace(EventLog):
         phrases = self.transition is not None and step >= self.transition
         return build_pipeline(self.options, phrases=phrases)
 
-    def encoder_at(self, step: int) -> Encoder:
-        """The encoder after this many steps."""
+    def check_step(self, step: int) -> None:
         if isinstance(step, bool) or not isinstance(step, Integral) or not 0 <= step <= self.steps:
             raise InputError(f"This run has steps 0 to {self.steps:,}, and no step {step!r}.")
+
+    def encoder_at(self, step: int) -> Encoder:
+        """The encoder after this many steps."""
+        self.check_step(step)
         model = self.model if step == self.steps else self.algorithm.model_at(self, step)
         if (start := self.start.tokenizer) is not None:
             return replace(start, model=model, name=f"{start.name} continued here")

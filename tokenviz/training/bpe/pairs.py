@@ -159,6 +159,12 @@ class PairIndex:
         for pair, total, start, end in zip(*columns, strict=True):
             self.counts[pair], self._gaps[pair] = total, sorted_gaps[start:end]
 
+    def tokens(self) -> NDArray[np.int32]:
+        """The ids of the corpus as it is now, with BOUNDARY before and after every word."""
+        after = np.asarray(self._after)
+        ids: NDArray[np.int32] = after[after != _CLOSED]
+        return ids
+
     def first_position(self, pair: int) -> int:
         """Where the pair first occurs in the corpus as it is now."""
         gaps = self._gaps[pair]

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokenviz.training.unigram.arrays import Floats, Ints
-from tokenviz.training.unigram.seeds import Seeds
+from tokenviz.training.unigram.seeds import Occurrences
 
 Grid = NDArray[np.int32]  # piece numbers: one row per length, and one column per lane
 
@@ -38,9 +38,11 @@ class Splits(NamedTuple):
 
 
 class CorpusLattice:
-    def __init__(self, seeds: Seeds, starts: Ints, lengths: Ints, *, whole: bool = True) -> None:
+    def __init__(
+        self, seeds: Occurrences, starts: Ints, lengths: Ints, *, whole: bool = True
+    ) -> None:
         """Words are spans of the corpus's text. Without `whole`, none may stay in one piece."""
-        self._seeds, self._no_piece = seeds, len(seeds.texts)
+        self._seeds, self._no_piece = seeds, seeds.no_piece
         self._starts, self._lengths = starts, lengths
         self._width = len(seeds.suffixes)
         self._offsets = np.cumsum(lengths, dtype=np.int32) - lengths  # of the words, end to end
@@ -81,11 +83,13 @@ class CorpusLattice:
         entry[-1] = 0.0
         return entry
 
-    def forward_backward(self, scores: Floats, word_counts: Floats) -> tuple[float, Floats]:
+    def forward_backward(
+        self, scores: Floats, word_counts: Floats, word_losses: Floats | None = None
+    ) -> tuple[float, Floats]:
         """The corpus's loss over all splits, and each piece's expected number of uses.
 
         An approximation for words longer than LANE: no piece crosses a fold here, much as none
-        crosses from one sentence to the next in SentencePiece.
+        crosses from one sentence to the next in SentencePiece. `word_losses` collects each word's.
         """
         probabilities, width = np.exp(scores), self._width
         loss, expected = 0.0, np.zeros(len(scores))
@@ -104,7 +108,10 @@ class CorpusLattice:
                 scale = 1 / share.sum(axis=0)
                 behind *= scale
                 forward[at, :active] = 1.0
-                loss += float((counts[:active] * np.log(scale)).sum())
+                losses = counts[:active] * np.log(scale)
+                loss += float(losses.sum())
+                if word_losses is not None:
+                    np.add.at(word_losses, self._word[lanes[:active]], losses)
                 shares.append((share, scale))
 
             # Backward: pour each word's count in at its end, and divide it by those shares.

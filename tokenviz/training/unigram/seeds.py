@@ -27,27 +27,34 @@ _JOINERS = "\u200c\u200d"  # these are part of the spelling of words in Persian 
 
 
 @dataclass(frozen=True)
-class Seeds:
-    """The pieces, characters first, and everywhere that they occur in the corpus.
+class Occurrences:
+    """Everywhere that the pieces occur in the corpus.
 
     All pieces that end at one position are suffixes of the longest one that ends there. So the
     corpus needs only one number per character.
     """
+
+    no_piece: int  # the number after the last piece's
+    longest_at: Ints  # for each character of the corpus: the longest piece that ends with it
+    # suffixes[n - 1, p] is the piece made of the last n characters of piece p, or else `no_piece`.
+    suffixes: NDArray[np.int32]
+
+    def ending_at(self, positions: Ints, longest: int) -> NDArray[np.int32]:
+        """The pieces that end at these positions: one row per length, from 1 to `longest`."""
+        return self.suffixes[:longest].take(self.longest_at[positions], axis=1)
+
+
+@dataclass(frozen=True)
+class Seeds(Occurrences):
+    """The pieces, characters first."""
 
     corpus: PackedWords
     texts: list[str]
     counts: Floats
     lengths: Ints
     starts: Ints  # of one occurrence
-    longest_at: Ints  # for each character of the corpus: the longest piece that ends with it
-    # suffixes[n - 1, p] is the piece made of the last n characters of piece p, or else len(texts).
-    suffixes: NDArray[np.int32]
     all_repeat: bool  # whether every longer piece was chosen because the corpus repeats it
     for_teaching: bool  # whether the corpus is small, or the user chose the seeds
-
-    def ending_at(self, positions: Ints, longest: int) -> NDArray[np.int32]:
-        """The pieces that end at these positions: one row per length, from 1 to `longest`."""
-        return self.suffixes[:longest].take(self.longest_at[positions], axis=1)
 
 
 class _Candidates:
@@ -93,7 +100,8 @@ def make_seeds(
     allowed = [len(text) == 1 or text not in taken for text in texts]
     texts, chosen = [text for text, ok in zip(texts, allowed, strict=True) if ok], chosen[allowed]
     columns = found.counts[chosen], found.lengths[chosen], found.starts[chosen]
-    return Seeds(corpus, texts, *columns, *_index(found, chosen), all_repeat, for_teaching)
+    occurrences = len(texts), *_index(found, chosen)
+    return Seeds(*occurrences, corpus, texts, *columns, all_repeat, for_teaching)
 
 
 def _is_small(corpus: PackedWords) -> bool:
