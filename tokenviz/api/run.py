@@ -15,6 +15,8 @@ from tokenviz.training.events import StopReason
 from tokenviz.training.gain import Gain, gain
 from tokenviz.training.history import Origin
 from tokenviz.training.trace import Trace
+from tokenviz.training.working.base import Working
+from tokenviz.training.working.choose import TokenName, explain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,6 +45,14 @@ class Run(Trace, Displayable):
     def at(self, step: int) -> Tokenizer:
         """The tokenizer after this many steps."""
         return Tokenizer.of(self.encoder_at(step), Origin(self, step))
+
+    def explain(self, step: int, token: TokenName | None = None) -> Working:
+        """The working behind a step: its figure as a sum over the words of the corpus.
+
+        `token` is a piece such as "ug", or a pair such as ("u", "g"). The default is the merged
+        pair, the piece whose probability changed most, or the removal with the highest loss.
+        """
+        return explain(self, step, token)
 
     def gain(self, text: str | None = None) -> Gain:
         """For a run with a `start`: the tokens that it saves on a text, and what limits that.
