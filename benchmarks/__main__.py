@@ -23,6 +23,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "memory": memory.long_day,
     "pastes": memory.pastes,
     "public": memory.public,
+    "tabs": memory.tabs,
 }
 _NEED_DATA = {
     "engine",

@@ -18,7 +18,7 @@ from tokenviz.pages.shared.host import is_offered
 
 _TRAININGS, _PASTES = 200, 24
 _STRANGERS = 6
-_TAB_USERS, _TABS = 20, 400
+_TAB_USERS, _TABS = 20, 200
 
 
 def long_day() -> None:
@@ -87,16 +87,16 @@ def tabs() -> None:
         print(f"After the warm-up: {_megabytes(process)} MB", flush=True)
         used = pool.map(lambda n: _use_a_tab(port, text[n * 1000 :], n), range(_TABS))
         for n, _ in enumerate(used, start=1):
-            if n % 50 == 0:
+            if n % _TAB_USERS == 0:
                 print(f"After {n} tabs: {_megabytes(process)} MB", flush=True)
 
 
 def _use_a_tab(port: int, text: str, n: int) -> None:
     with visiting(port) as visitor:
         if n % 2:
-            visitor.open("tokenize", text=text[:15_000])
+            visitor.open("tokenize", text=text[: limits.APP_TEXT.most // 2])
         else:
-            visitor.train_on(text[:5000], "bpe")
+            visitor.train_on(text[:100_000], "bpe", options=json.dumps({"merges": 4000}))
 
 
 @contextmanager

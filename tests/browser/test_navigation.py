@@ -120,3 +120,13 @@ def test_on_a_phone_the_list_of_pages_closes_after_a_choice(new_page, offline_ap
         page.get_by_role("link", name=name).tap()
         page.wait_for_url(f"**/{name.lower()}?*")
         expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()
+
+
+def test_part_of_a_name_and_enter_chooses_the_listed_tokenizer(page, offline_app):
+    visit(page, f"{offline_app}/why?tokenizer=story-bpe")
+    box = page.get_by_role("combobox", name="Tokenizer").first
+    box.click()
+    box.fill("gpt")
+    box.press("Enter")
+    page.wait_for_url("**gpt2*")
+    expect(box).to_have_value("GPT-2")

@@ -12,7 +12,8 @@ from tokenviz.app.jobs import waiting
 from tokenviz.app.tab import stay, tab
 from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Change
-from tokenviz.pages.shared.host import Host, Work
+from tokenviz.pages.shared.controls import Upload
+from tokenviz.pages.shared.host import Files, Host, Work
 
 T = TypeVar("T")
 
@@ -79,17 +80,28 @@ def act(change: Change | None, typing_in: str | None = None) -> None:
 
     All that is typed in one box, with no other action in between, is one step for Back.
     """
+    _prepare_for(change, typing_in)
+    if change is not None:
+        session().apply(change)
+
+
+def hand_over(upload: Upload, files: Files) -> None:
+    """Like `act`, for files that were uploaded. With no files, the old ones are removed."""
+    _prepare_for(upload.change)
+    session().upload(upload, files)
+
+
+def _prepare_for(change: Change | None, typing_in: str | None = None) -> None:
     follow_player()
     stay()
     if change is None:
         return
-    visit, this = session(), tab()
+    this = tab()
     if typing_in is None or typing_in != this.typing_in:
         this.entry = "new"
     this.typing_in = typing_in
     if change.page or _POSITION & change.values.keys():
         this.take_turn()
-    visit.apply(change)
 
 
 def follow_player() -> None:

@@ -1,10 +1,15 @@
 """What the server knows about one browser tab, apart from its user's choices."""
 
+import gc
 import secrets
+import time
 from dataclasses import dataclass, field
 from typing import Literal
 
 import streamlit as st
+
+_SECONDS_BETWEEN_COLLECTIONS = 10.0
+_last_collection = time.monotonic()
 
 
 @dataclass(eq=False)
@@ -42,6 +47,18 @@ def connected_tab() -> Tab:
 
 def _disconnect(this: Tab) -> None:
     this.is_connected = False
+    _free_expired_sessions()
+
+
+def _free_expired_sessions() -> None:
+    """A session that Streamlit has dropped still holds its uploads and its last screen's results.
+
+    It is a reference cycle, and Python looks for old cycles only after many new objects were made.
+    """
+    global _last_collection
+    if time.monotonic() - _last_collection > _SECONDS_BETWEEN_COLLECTIONS:
+        gc.collect()
+        _last_collection = time.monotonic()
 
 
 @st.cache_resource(scope="session", on_release=_disconnect, show_spinner=False)

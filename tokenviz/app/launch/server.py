@@ -20,8 +20,11 @@ from tokenviz.core import limits
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _THIS_COMPUTER = ("localhost", "127.0.0.1")
-# Streamlit's own limits on an upload and on a message to or from the browser, in megabytes.
-_PUBLIC_SETTINGS = {"server.maxUploadSize": 10, "server.maxMessageSize": 16}
+_PUBLIC_SETTINGS = {
+    "server.maxUploadSize": 10,  # megabytes
+    "server.maxMessageSize": 16,  # megabytes, to or from the browser
+    "server.disconnectedSessionTTL": 15,  # seconds for which a closed tab keeps its memory
+}
 
 
 def serve(host: str, port: int | None, open_browser: bool, public: bool = False) -> None:
@@ -70,7 +73,7 @@ class OwnPagesOnly:
 
 
 def _is_own_page(headers: Headers) -> bool:
-    if "origin" not in headers:  # it isn't a browser
+    if "origin" not in headers or not st.get_option("server.enableCORS"):  # nothing is checked
         return True
     origin = urlsplit(headers["origin"])
     listed = [urlsplit(url).hostname for url in st.get_option("server.corsAllowedOrigins")]

@@ -1,7 +1,7 @@
 """Controls as Streamlit widgets. A widget always shows the value that the page's state has."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -178,9 +178,36 @@ def _tie(
 
     def changed() -> None:
         if is_news(name, memory[key]):
-            act(control.change(parse(memory[key])), _typing_in(control))
+            act(control.change(_meant(control, parse(memory[key]))), _typing_in(control))
 
     return {"key": key, "on_change": changed}
+
+
+def _meant(control: Control, value: Any) -> Any:
+    """In a list that accepts new values, Streamlit takes "gpt" and Enter for a new value."""
+    if isinstance(control, Choice) and control.accepts_new:
+        return _completed(value, control.options)
+    if isinstance(control, Choices) and control.accepts_new:
+        return list(dict.fromkeys(_completed(one, control.options) for one in value))
+    return value
+
+
+def _completed(typed: Any, options: Mapping[Any, str]) -> Any:
+    """The option with this name, or else the first whose name starts so, or else what was typed.
+
+    >>> options = {"gpt2": "GPT-2", "mbert": "Multilingual BERT", "a/b-large": "a/b-large"}
+    >>> [_completed(typed, options) for typed in ("gpt", "multi", "gpt2-medium", "a/b")]
+    ['gpt2', 'mbert', 'gpt2-medium', 'a/b']
+    """
+    if not typed or typed in options or "/" in typed:  # a name on the Hub is always typed in full
+        return typed
+    start = typed.strip().casefold()
+    names = [
+        (name.casefold(), value) for value, title in options.items() for name in (value, title)
+    ]
+    exact = [value for name, value in names if name == start]
+    begun = [value for name, value in names if name.startswith(start)]
+    return [*exact, *begun, typed][0]
 
 
 def _widget_name(control: Control) -> str:

@@ -5,7 +5,7 @@ import math
 import streamlit as st
 
 from tokenviz.app.drawing import note
-from tokenviz.app.host import act, session
+from tokenviz.app.host import hand_over, session
 from tokenviz.app.render.dispatch import draw
 from tokenviz.core.limits import MEGABYTE
 from tokenviz.core.prose import listed
@@ -22,13 +22,8 @@ def _upload(upload: Upload) -> None:
     def receive() -> None:
         chosen = memory[key] if upload.several else [memory[key]]
         if new := tuple(UserFile(file.name, file.getvalue()) for file in chosen if file):
-            held[upload.key] = upload.combine(held.get(upload.key, ()), new)
             memory[count] = memory.get(count, 0) + 1  # a new key empties Streamlit's own list
-            act(upload.change)
-
-    def remove() -> None:
-        held.pop(upload.key, None)
-        act(upload.change)
+            hand_over(upload, new)
 
     st.file_uploader(
         upload.label,
@@ -41,4 +36,4 @@ def _upload(upload: Upload) -> None:
     if files := held.get(upload.key):
         with st.container(horizontal=True, vertical_alignment="center"):
             note(f"Using {listed(file.name for file in files)}. A link can't carry uploaded files.")
-            st.button("Remove", key=f"remove-{upload.key}", on_click=remove)
+            st.button("Remove", key=f"remove-{upload.key}", on_click=hand_over, args=(upload, ()))
