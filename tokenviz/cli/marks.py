@@ -34,7 +34,7 @@ def report(marks: list[Mark], csv: Path | None, as_json: bool) -> None:
     if as_json:
         print_json([row._asdict() for row in marks])
         return
-    columns = ["submission", "result", ">merges", ">right merges", ">first wrong step", "cause"]
+    columns = ["submission", "result", ">merges", ">right", ">first wrong", "cause"]
     rows = (row[: len(columns)] for row in marks)  # the feedback is too long for a table
     print_table(columns, (["" if cell is None else cell for cell in row] for row in rows))
     print_text("\nEach merge was judged after the student's own earlier merges.")
