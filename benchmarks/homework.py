@@ -37,7 +37,7 @@ class Cost(NamedTuple):
 
 def _corpus() -> str:
     """The novels, repeated up to 20 MB, with each paragraph as a document."""
-    novels = cases.corpus("6.3 MB").replace("\n\n", f"\n{_END_OF_TEXT}\n")
+    novels = cases.corpus("6.3 MB").replace("\n", f"\n{_END_OF_TEXT}\n")
     return (novels * 4)[:_CHARACTERS]
 
 
@@ -53,7 +53,8 @@ def _lists() -> dict[str, Merges]:
     right = lists["right"]
     lists["two merges swapped"] = [right[1], right[0], *right[2:]]
     lists["merge never applied"] = right[:1] * _MERGES
-    lists["a late slip"] = [*right[:9000], *right[9001:], right[9000]]
+    late = _MERGES * 9 // 10
+    lists["a late slip"] = [*right[:late], *right[late + 1 :], right[late]]
     lists["an early slip"] = [*right[1:], right[0]]
     return lists
 

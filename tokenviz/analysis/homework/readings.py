@@ -29,22 +29,20 @@ def best_reading(
     readings: Iterable[Reading], agreement: Callable[[list[Pair]], int], corpus: AssignedCorpus
 ) -> tuple[list[Pair], str]:
     """The reading that stays right for longest, and a note on it. The likeliest must come first."""
-    best: list[Reading] = []
-    best_score = (-1, 0.0)
+    longest: list[Reading] = []
+    right = 0
     for reading in readings:
-        right = agreement(reading.merges)
-        if right == len(reading.merges):
+        agreed = agreement(reading.merges)
+        if agreed == len(reading.merges):
             return reading.merges, "" if reading.is_usual else reading.numbering
-        if right < best_score[0]:
-            continue
-        share = _share_in_corpus(reading.merges, corpus)
-        if reading.numbering and share < _BELIEVABLE_SHARE:
-            share = 0.0  # so an unusual numbering never wins on weak evidence
-        if (right, share) > best_score:
-            best, best_score = [], (right, share)
-        if (right, share) == best_score:
-            best.append(reading)
-    (right, share), chosen = best_score, best[0]
+        if agreed > right:
+            longest, right = [], agreed
+        if agreed == right:
+            longest.append(reading)
+    shares = [_share_in_corpus(reading, corpus) for reading in longest]
+    share = max(shares)
+    best = [reading for reading, own in zip(longest, shares, strict=True) if own == share]
+    chosen = best[0]
     if chosen.is_usual:
         # A bug can make tokens that aren't in the corpus, but not before the first merge.
         is_clear = not chosen.numbering or share or right
@@ -55,6 +53,8 @@ def best_reading(
     return chosen.merges, chosen.numbering
 
 
-def _share_in_corpus(merges: list[Pair], corpus: AssignedCorpus) -> float:
-    texts = list(map(text_of, merges[:_SAMPLED_MERGES]))
-    return sum(text in corpus.sample for text in texts) / len(texts)
+def _share_in_corpus(reading: Reading, corpus: AssignedCorpus) -> float:
+    """A low share counts as none for ids, so an unusual numbering never wins on weak evidence."""
+    texts = list(map(text_of, reading.merges[:_SAMPLED_MERGES]))
+    share = sum(text in corpus.sample for text in texts) / len(texts)
+    return 0.0 if reading.numbering and share < _BELIEVABLE_SHARE else share

@@ -36,6 +36,8 @@ class Reference:
 
     def agreement(self, merges: Sequence[Pair]) -> int:
         """How many of these merges are right before the first wrong one."""
+        if merges == self._merges[: len(merges)]:  # most of a class, once one has been checked
+            return len(merges)
         wrong = (done for done, pair in enumerate(merges) if pair != self.merge_at(done + 1))
         return next(wrong, len(merges))
 

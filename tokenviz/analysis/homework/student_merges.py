@@ -19,6 +19,7 @@ from tokenviz.formats.merge_lists.byte_merges import TOKEN_SPELLINGS, gpt2_token
 from tokenviz.formats.read import parse_merges
 
 _WHITESPACE_MARKS = str.maketrans("Ġ▁Ċ", "  \n")
+_TEXT = (str, bytes, bytearray)  # any other token is an id
 _LONGEST_LITERAL = 5_000_000  # characters; Python's parser needs far more memory than the text
 
 
@@ -45,7 +46,7 @@ def readings_of(merges: object, special_count: int) -> Iterator[Reading]:
         elif isinstance(merges[1], Mapping):
             merges, vocabulary = merges
     pairs, new_ids = _pairs_and_ids(merges)
-    if any(isinstance(token, Integral) for pair in pairs for token in pair):
+    if any(not isinstance(token, _TEXT) for pair in pairs for token in pair):
         yield from from_ids(pairs, new_ids, vocabulary, special_count)
     else:
         yield from _from_text(pairs)
@@ -143,18 +144,19 @@ def _pairs_and_ids(merges: object) -> tuple[list[tuple[Any, Any]], list[int] | N
 def _is_token(token: object) -> bool:
     if isinstance(token, str):
         check_text(token, "A token in the merges")
-    if isinstance(token, str | bytes | bytearray):
+    if isinstance(token, _TEXT):
         return bool(token)
     return isinstance(token, Integral) and not isinstance(token, bool)
 
 
 def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[Reading]:
     """One reading for each way of spelling bytes that fits every token."""
-    seen = []
+    tokens = [half if isinstance(half, str) else bytes(half) for pair in pairs for half in pair]
+    distinct, seen = set(tokens), []
     for spelling in (str.encode, *TOKEN_SPELLINGS, _partly_gpt2, _with_marked_spaces):
         with suppress(ValueError):
-            tokens = [spelling(t) if isinstance(t, str) else bytes(t) for p in pairs for t in p]
-            whole = [token for token in tokens if token]
+            data = {one: spelling(one) if isinstance(one, str) else one for one in distinct}
+            whole = [token for token in map(data.get, tokens) if token]
             if len(whole) == len(tokens) and whole not in seen:
                 seen.append(whole)
                 yield Reading(list(zip(whole[::2], whole[1::2], strict=True)))
