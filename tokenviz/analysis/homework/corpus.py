@@ -51,8 +51,6 @@ class AssignedCorpus:
     def excerpt(self, pairs: Iterable[Pair]) -> Documents:
         """Every stretch that could hold one of these pairs, under any of the mistakes."""
         texts = [text_of(pair).replace(b"\r", b"") for pair in pairs]
-        for token in self._convention.special_tokens or (END_OF_TEXT,):
-            texts += [part.encode() for part in token.split("|") if part]
         search = re.compile(b"|".join(map(re.escape, texts))).search
         both = zip(self._stretches, self._spellings, strict=True)
         return [stretch for stretch, spellings in both if search(spellings)]
@@ -75,11 +73,17 @@ class AssignedCorpus:
 
     @cached_property
     def _spellings(self) -> list[bytes]:
-        """Each stretch as it is, in lowercase, and with a space at the start of each line."""
+        """Each stretch as it is, and as each of the mistakes would rewrite it."""
+        tokens = self._convention.special_tokens or (END_OF_TEXT,)
+        whole = re.compile("|".join(map(re.escape, tokens)))
+        parts = re.compile("|".join(re.escape(p) for t in tokens for p in t.split("|") if p))
 
         def spellings(text: str) -> bytes:
-            forms = dict.fromkeys([text, text.lower(), text.replace("\n", "\n ")])
-            return self._convention.pipeline.normalize(" " + " ".join(forms)).encode()
+            forms = [text, text.lower(), text.replace("\n", "\n ")]
+            if parts.search(text):
+                forms += [whole.sub("", text), whole.sub(" ", text), parts.sub("", text)]
+            distinct = " ".join(dict.fromkeys(forms))
+            return self._convention.pipeline.normalize(" " + distinct).encode()
 
         return [spellings(text.replace("\r", "")) for text, _ in self._stretches]
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from tokenviz.analysis.homework.conventions import END_OF_WORD
-from tokenviz.analysis.homework.readings import Reading
+from tokenviz.analysis.homework.readings import MergesReading
 from tokenviz.analysis.homework.segmentation import Pair
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError
@@ -21,7 +21,7 @@ def from_ids(
     new_ids: list[int] | None,
     vocabulary: Mapping[int, bytes],
     special_count: int,
-) -> Iterator[Reading]:
+) -> Iterator[MergesReading]:
     """`new_ids` are the ids that a dictionary gives to the merges. Below 256, they are ranks."""
     starts = range(_BYTES, _BYTES + special_count + _MOST_RESERVED + 1)
     if new_ids and new_ids[0] >= _BYTES:
@@ -33,7 +33,7 @@ def from_ids(
             starts = range(new_ids[0], new_ids[0] + 1)
     known = {i: token for i, token in vocabulary.items() if isinstance(token, bytes)}
     if all(half in known for pair in pairs for half in pair if isinstance(half, int)):
-        yield Reading(_spell(pairs, starts[0], known))
+        yield MergesReading(_spell(pairs, starts[0], known))
         return
     problems: list[InputError] = []
     found = 0
@@ -48,7 +48,7 @@ def from_ids(
                 continue
             found += 1
             numbering = f"The ids were read as {meaning}, and merges from {first_merge}."
-            yield Reading(merges, numbering, is_usual and first_merge == starts[0])
+            yield MergesReading(merges, numbering, is_usual and first_merge == starts[0])
     if not found:
         raise problems[0]
 

@@ -19,17 +19,19 @@ _AMBIGUOUS_IDS = (
 )
 
 
-class Reading(NamedTuple):
+class MergesReading(NamedTuple):
     merges: list[Pair]
     numbering: str = ""  # a sentence that says what the ids were taken to mean, if it is a guess
     is_usual: bool = True  # whether that guess is minbpe's numbering
 
 
 def best_reading(
-    readings: Iterable[Reading], agreement: Callable[[list[Pair]], int], corpus: AssignedCorpus
+    readings: Iterable[MergesReading],
+    agreement: Callable[[list[Pair]], int],
+    corpus: AssignedCorpus,
 ) -> tuple[list[Pair], str]:
     """The reading that stays right for longest, and a note on it. The likeliest must come first."""
-    longest: list[Reading] = []
+    longest: list[MergesReading] = []
     right = 0
     for reading in readings:
         agreed = agreement(reading.merges)
@@ -53,7 +55,7 @@ def best_reading(
     return chosen.merges, chosen.numbering
 
 
-def _share_in_corpus(reading: Reading, corpus: AssignedCorpus) -> float:
+def _share_in_corpus(reading: MergesReading, corpus: AssignedCorpus) -> float:
     """A low share counts as none for ids, so an unusual numbering never wins on weak evidence."""
     texts = list(map(text_of, reading.merges[:_SAMPLED_MERGES]))
     share = sum(text in corpus.sample for text in texts) / len(texts)

@@ -1,8 +1,9 @@
 """A corpus that can be merged in any order, because a student's merges may be in any order."""
 
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tokenviz.analysis.homework.conventions import Method
 
@@ -26,8 +27,8 @@ class Segmentation:
             self._word_starts.append(len(self.tokens))
             self.tokens += symbols
             self.weights += [count] * len(symbols)
-        self.following = list(range(1, len(self.tokens) + 1))
-        self._preceding = list(range(-1, len(self.tokens)))
+        self.following = array("i", range(1, len(self.tokens) + 1))
+        self._preceding = array("i", range(-1, len(self.tokens)))
         self.positions: defaultdict[Pair, set[int]] = defaultdict(set)
         for position, pair in enumerate(zip(self.tokens, self.tokens[1:], strict=False)):
             if pair[0] and pair[1]:
@@ -83,7 +84,7 @@ class Segmentation:
         before = self._walk(position, self._preceding, reach)
         return before[::-1], self._walk(self.following[position], self.following, reach)
 
-    def _walk(self, position: int, links: list[int], most: int) -> list[bytes]:
+    def _walk(self, position: int, links: Sequence[int], most: int) -> list[bytes]:
         tokens: list[bytes] = []
         while len(tokens) < most and self.tokens[position := links[position]]:
             tokens.append(self.tokens[position])

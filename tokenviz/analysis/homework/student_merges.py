@@ -10,7 +10,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from tokenviz.analysis.homework.numbering import from_ids
-from tokenviz.analysis.homework.readings import Reading
+from tokenviz.analysis.homework.readings import MergesReading
 from tokenviz.core import limits
 from tokenviz.core.errors import FormatError, InputError
 from tokenviz.files.text import as_path, check_text, read_bytes
@@ -28,7 +28,7 @@ class MergesFile(NamedTuple):
     data: bytes
 
 
-def readings_of(merges: object, special_count: int) -> Iterator[Reading]:
+def readings_of(merges: object, special_count: int) -> Iterator[MergesReading]:
     """Each way to read the merges as pairs of bytes, with the likeliest first."""
     if isinstance(merges, str | PathLike):
         path = as_path(merges)
@@ -52,7 +52,7 @@ def readings_of(merges: object, special_count: int) -> Iterator[Reading]:
         yield from _from_text(pairs)
 
 
-def _from_lines(merges: MergesFile) -> Iterator[Reading]:
+def _from_lines(merges: MergesFile) -> Iterator[MergesReading]:
     """A file with one merge on each line."""
     try:
         pairs = parse_merges(merges.data, merges.name)
@@ -63,14 +63,14 @@ def _from_lines(merges: MergesFile) -> Iterator[Reading]:
         yield from readings
         return
     _refuse_empty(pairs)
-    yield Reading(pairs)
+    yield MergesReading(pairs)
     # A file of plain characters, such as "é t", also looks like one byte per character.
     for encoding in ("latin-1", "utf-8"):
         with suppress(UnicodeDecodeError):
             yield from _from_text([(a.decode(encoding), b.decode(encoding)) for a, b in pairs])
 
 
-def _with_any_order(merges: MergesFile) -> list[Reading]:
+def _with_any_order(merges: MergesFile) -> list[MergesReading]:
     """The readings in which every token is one symbol, or is made by some line of the file."""
     lines = TokenizerFile(merges.name, merges.data).text.split("\n")
     pairs = [line.split() for line in lines if line.strip() and not line.startswith("#version")]
@@ -149,7 +149,7 @@ def _is_token(token: object) -> bool:
     return isinstance(token, Integral) and not isinstance(token, bool)
 
 
-def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[Reading]:
+def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[MergesReading]:
     """One reading for each way of spelling bytes that fits every token."""
     tokens = [half if isinstance(half, str) else bytes(half) for pair in pairs for half in pair]
     distinct, seen = set(tokens), []
@@ -159,7 +159,7 @@ def _from_text(pairs: Sequence[tuple[Any, Any]]) -> Iterator[Reading]:
             whole = [token for token in map(data.get, tokens) if token]
             if len(whole) == len(tokens) and whole not in seen:
                 seen.append(whole)
-                yield Reading(list(zip(whole[::2], whole[1::2], strict=True)))
+                yield MergesReading(list(zip(whole[::2], whole[1::2], strict=True)))
 
 
 def _partly_gpt2(text: str) -> bytes:
