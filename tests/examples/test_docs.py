@@ -99,6 +99,8 @@ def users_files(tmp_path, monkeypatch):
     run = tv.train(story(), merges=20)
     run.save("run.json")
     Path("merges.txt").write_text("t h\nth e\n")
+    Path("submissions").mkdir()
+    shutil.copy("merges.txt", "submissions")
     Path("frequencies.csv").write_text("word,count\nlamp,3\nkeeper,2\n")
     Path("trained").mkdir()
     run.tokenizer.save("trained/tokenizer.json")
