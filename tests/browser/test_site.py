@@ -213,6 +213,13 @@ def test_each_opening_example_shows_without_python(new_page, site, axe, name):
     assert axe(page) == []
 
 
+def test_the_box_to_paste_into_shows_without_python(page, site):
+    page.route("**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.goto(site)
+    page.get_by_label("Corpus", exact=True).select_option("text")
+    expect(page.get_by_label("Text to train on")).to_be_editable()
+
+
 def test_a_link_never_shows_the_opening_example_in_place_of_its_own(new_page, site):
     page = new_page()
     page.route("**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
@@ -350,6 +357,14 @@ class SiteWalk(Walk):
         expect(page.locator("#failure")).to_be_hidden()
 
     def pick(self, box):
+        if box.get_attribute("data-adds"):
+            box.click()
+            option = self.any_of(self.page.get_by_role("listbox").get_by_role("option"))
+            title = option and option.text_content()
+            if option:
+                option.click()
+            box.blur()
+            return title
         titles = box.locator("option:not(:checked)").all_text_contents()
         if not titles:
             return None

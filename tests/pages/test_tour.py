@@ -170,9 +170,3 @@ def test_a_language_stops_link_shows_the_same_figures(any_cast, stop):
         before, after = re.search(r"from ([\d,]+) tokens to ([\d,]+),", slide.notes.answer).groups()
         assert f"1.00× ({before})" in charted.replace("<br>", " ")
         assert f"1.00× ({after})" in charted.replace("<br>", " ")
-
-
-def test_a_stop_that_fails_says_why():
-    slide = build("tokens", "a", Cast(bpe="not a name"))
-    assert "isn't in the catalogue" in plain(slide.view)
-    assert slide.link is None

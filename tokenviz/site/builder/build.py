@@ -58,6 +58,8 @@ def _write_site(site: Path, tokenizers: Sequence[str]) -> None:
         visit = Visit(lambda path: (site / path).read_bytes(), included)
         screen = _opening_screen(visit, page)
         _write_slides(assets, visit, screen)
+        if page == "train":  # so that the box to paste into doesn't wait for Python
+            screen["foreseen"] = {"corpus": {"text": _opening_screen(visit, page, corpus="text")}}
         html = documents.page_document(screen, assets.name)
         data.write(site / documents.path_of(page) / "index.html", html.encode())
     data.write(site / documents.CREDITS, documents.credits_document(credits, assets.name).encode())
@@ -70,8 +72,8 @@ def _write_site(site: Path, tokenizers: Sequence[str]) -> None:
     data.write(site / output.SERVICE_WORKER, settings + source)
 
 
-def _opening_screen(visit: Visit, page: str) -> dict[str, Any]:
-    reply = json.loads(visit.answer(json.dumps({"kind": "open", "page": page})))
+def _opening_screen(visit: Visit, page: str, **url: str) -> dict[str, Any]:
+    reply = json.loads(visit.answer(json.dumps({"kind": "open", "page": page, "url": url})))
     while visit.host.unfinished:
         reply = json.loads(visit.answer('{"kind": "advance"}'))
     screen: dict[str, Any] = reply["screen"]
