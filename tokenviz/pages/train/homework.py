@@ -27,7 +27,7 @@ from tokenviz.pages.shared.player import Player, frames_of
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.train import inputs
 from tokenviz.pages.train.lane import Lane, check_lane
-from tokenviz.pages.train.state import State
+from tokenviz.pages.train.state import TrainState
 from tokenviz.training.events import Merge
 from tokenviz.training.trace import Trace
 from tokenviz.views import homework
@@ -45,7 +45,7 @@ _MERGES_WITH_NO_UPLOAD = 50
 _NEEDS_UPLOAD = "Choose the corpus that your program trained on, and upload the merges it learned."
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: TrainState, host: Host) -> Iterator[Block]:
     like = state.check
     lane = check_lane(state, host)
     yield Group(_controls(like, lane))

@@ -9,7 +9,7 @@ from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Recipe, Trained
 from tokenviz.pages.shared.sources import CorpusSource
-from tokenviz.pages.train.state import CHECK, SECOND, State, second_recipe
+from tokenviz.pages.train.state import CHECK, SECOND, TrainState, second_recipe
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Lane:
         return recipes.retrain(values, self.prefix)
 
 
-def lanes_of(state: State, host: Host) -> list[Lane]:
+def lanes_of(state: TrainState, host: Host) -> list[Lane]:
     """The runs to show: one, or two side by side."""
     if state.story:
         viewed = mix_tokenizers.RECIPES.get(state.story) or Recipe(algorithm=state.story)
@@ -50,7 +50,7 @@ def lanes_of(state: State, host: Host) -> list[Lane]:
     return lanes
 
 
-def check_lane(state: State, host: Host) -> Lane:
+def check_lane(state: TrainState, host: Host) -> Lane:
     """The corpus of "Check my merges". It borrows the training's text, and never changes it."""
     own, checked = state.recipe, state.checked
     assert checked

@@ -19,14 +19,14 @@ from tokenviz.pages.train import continued, homework, inputs, save
 from tokenviz.pages.train.lane import Lane, lanes_of
 from tokenviz.pages.train.options import option_controls
 from tokenviz.pages.train.shown import Shown, shown_runs
-from tokenviz.pages.train.state import SECOND, State, resolve
+from tokenviz.pages.train.state import SECOND, TrainState, resolve
 from tokenviz.training.algorithms import ALGORITHMS
 
 _ABOUT = "Watch a tokenizer learn its vocabulary from a text, one step at a time."
 _FROM_THE_START = {"step": None, "piece": None}
 
 
-def screen(state: State, host: Host) -> Iterator[Block]:
+def screen(state: TrainState, host: Host) -> Iterator[Block]:
     about, button = (
         (homework.ABOUT, homework.CLOSE) if state.shows_check else (_ABOUT, homework.OPEN)
     )
@@ -52,7 +52,7 @@ def screen(state: State, host: Host) -> Iterator[Block]:
             yield Note(description)
 
 
-def _controls(state: State, lanes: list[Lane]) -> Iterator[Block]:
+def _controls(state: TrainState, lanes: list[Lane]) -> Iterator[Block]:
     """For each run, one row of choices and the input that its corpus needs."""
     for lane in lanes:
         source = _source_if_any(lane)
@@ -97,7 +97,7 @@ def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
         yield inputs.mix_menu(lane)
 
 
-def _story_controls(state: State, host: Host) -> Iterator[Block]:
+def _story_controls(state: TrainState, host: Host) -> Iterator[Block]:
     title = title_of(f"story-{state.story}" if state.story in ALGORITHMS else state.story)
     label = f"This is the training of “{title}”. Your own training is unchanged."
     back = Change({**recipes.OWN_TRAINING, **_FROM_THE_START})
@@ -105,7 +105,7 @@ def _story_controls(state: State, host: Host) -> Iterator[Block]:
     yield Row([Note(label), button, _save_menu(state, host)], key="story")
 
 
-def _sample_menu(state: State, source: CorpusSource | None) -> Menu:
+def _sample_menu(state: TrainState, source: CorpusSource | None) -> Menu:
     text = state.text or (source and source.sample) or ""
     controls = [
         Text("text", "The sample text, which is split again at every step", text, rows=6),
@@ -114,12 +114,12 @@ def _sample_menu(state: State, source: CorpusSource | None) -> Menu:
     return Menu("sample", "Sample", controls, width=480)
 
 
-def _save_menu(state: State, host: Host) -> Menu:
+def _save_menu(state: TrainState, host: Host) -> Menu:
     width = 560 if state.shows_pair else MENU_WIDTH
     return Menu("save", "Save", save.downloads(state, host), width, lazy=True)
 
 
-def _compare(state: State) -> Toggle:
+def _compare(state: TrainState) -> Toggle:
     return Toggle(
         "compare",
         "Compare",
@@ -129,7 +129,7 @@ def _compare(state: State) -> Toggle:
     )
 
 
-def _player(state: State, shown: Shown, host: Host) -> Player:
+def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     first = shown.runs[0]
 
     def explain(token: ClickedToken) -> Change:
@@ -153,4 +153,4 @@ def _player(state: State, shown: Shown, host: Host) -> Player:
     )
 
 
-PAGE = Page(State, resolve, screen)
+PAGE = Page(TrainState, resolve, screen)

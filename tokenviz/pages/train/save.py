@@ -16,7 +16,7 @@ from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained
 from tokenviz.pages.shared.saved_run import run_with_sample
 from tokenviz.pages.train.shown import Shown, shown_runs
-from tokenviz.pages.train.state import State
+from tokenviz.pages.train.state import TrainState
 from tokenviz.views import replay
 from tokenviz.views.figures.training import USUAL_FRAMES, pair_figure, step_figure, step_frames
 from tokenviz.views.spreadsheet import rows_to_csv
@@ -24,7 +24,7 @@ from tokenviz.views.spreadsheet import rows_to_csv
 _ANIMATION_SLOT = "animation"
 
 
-def downloads(state: State, host: Host) -> Iterator[Block]:
+def downloads(state: TrainState, host: Host) -> Iterator[Block]:
     try:
         shown = shown_runs(state, host)
     except TokenvizError:  # the page itself says why
@@ -62,7 +62,7 @@ def _figures(style: FigureStyle, shown: Shown) -> Iterator[Block]:
     yield from figure_blocks(style, "This step", f"step-{step}", draw)
 
 
-def _animation(state: State, shown: Shown, host: Host) -> Iterator[Block]:
+def _animation(state: TrainState, shown: Shown, host: Host) -> Iterator[Block]:
     """An animation takes too long to draw in the server, so a button starts it as long work."""
     trained, style = shown.runs[0], state.figure
     steps = "Every step" if trained.run.steps < USUAL_FRAMES else f"{USUAL_FRAMES} of the steps"

@@ -11,7 +11,7 @@ from tokenviz.pages.shared.recipe import Recipe, Trained
 from tokenviz.pages.shared.sources import PARITY
 from tokenviz.pages.train.lane import lanes_of
 from tokenviz.pages.train.names import pair_names
-from tokenviz.pages.train.state import State
+from tokenviz.pages.train.state import TrainState
 from tokenviz.training.events import StopReason
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.timeline import timeline
@@ -30,7 +30,7 @@ class Shown:
     notes: list[str]  # where the runs or the position aren't what the user may expect
 
 
-def shown_runs(state: State, host: Host) -> Shown:
+def shown_runs(state: TrainState, host: Host) -> Shown:
     lanes = lanes_of(state, host)
     runs = all_results(partial(lane.trained, for_replay=not lane.prefix) for lane in lanes)
     run, names = runs[0].run, None

@@ -42,7 +42,7 @@ class CheckRecipe(Recipe):
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class TrainState:
     recipe: Recipe = field(metadata=nested())
     compare: bool = False
     second: SecondRecipe | None = field(default=None, metadata=nested(SECOND))
@@ -67,8 +67,8 @@ class State:
         return bool(self.check) and not self.story
 
 
-def resolve(given: Given, host: Host) -> State:
-    state = given.record(State, recipe=Recipe.resolve(given), figure=given.record(FigureStyle))
+def resolve(given: Given, host: Host) -> TrainState:
+    state = given.record(TrainState, recipe=Recipe.resolve(given), figure=given.record(FigureStyle))
     if state.compare:
         state = replace(state, second=_second(given, state.recipe))
     if state.shows_check:  # its replay opens where the uploaded merges differ
@@ -94,7 +94,7 @@ def _second(given: Given, first: Recipe) -> SecondRecipe:
     return replace(second, options=options).without_unused()
 
 
-def second_recipe(state: State, host: Host) -> tuple[Recipe, str]:
+def second_recipe(state: TrainState, host: Host) -> tuple[Recipe, str]:
     """The second run's whole recipe, and the prefix of the uploads that it uses."""
     first, second = state.recipe, state.second
     assert second
