@@ -9,13 +9,15 @@ from tokenviz.core.labels import mark_for
 from tokenviz.core.prose import quote, quote_text
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import check_text
-from tokenviz.training.events import Finalize, Prune, Reestimate
+from tokenviz.training.events import Finalize, Merge, PhaseChange, Prune, Reestimate
 from tokenviz.training.trace import Trace
 from tokenviz.training.working import pairs, probabilities, removals
 from tokenviz.training.working.base import Working
 
 # A piece, by its text or label. A pair is two of those, "u + g", or the token that it would make.
 TokenName = str | Piece | Sequence[str | Piece]
+
+_EXPLAINED = (Merge, PhaseChange, Reestimate, Prune, Finalize)
 
 
 def explain(run: Trace, step: int, token: TokenName | None = None) -> Working:
@@ -30,7 +32,7 @@ def explain(run: Trace, step: int, token: TokenName | None = None) -> Working:
 def working(run: Trace, step: int, indexes: Sequence[int] = ()) -> Working:
     """`indexes` are those of a pair or a piece in `run.pieces`. The default is the step's own."""
     run.check_step(step)
-    if not (run.algorithm.merges_pairs or run.algorithm.prunes_seeds):
+    if not has_working(run):
         raise InputError(f"{run.algorithm.title} has no working to show.")
     if not (indexes := indexes or own_choice(run, step)):
         if run.algorithm.merges_pairs:
@@ -48,6 +50,11 @@ def working(run: Trace, step: int, indexes: Sequence[int] = ()) -> Working:
     if run.options.prune == "exact":
         return removals.removal_working(run, step, piece)
     return removals.estimate_working(run, step, piece)
+
+
+def has_working(run: Trace) -> bool:
+    """False for an algorithm with a new kind of event, until that is given a working here."""
+    return all(issubclass(kind, _EXPLAINED) for kind in run.algorithm.event_kinds)
 
 
 def own_choice(run: Trace, step: int) -> tuple[int, ...]:

@@ -10,12 +10,13 @@ import numpy as np
 
 from tokenviz.training.trace import Trace
 from tokenviz.training.unigram import em
-from tokenviz.training.working.base import Working, biggest, ranked_terms
+from tokenviz.training.working.base import MOST_SHOWN, Working, biggest, ranked_terms
 from tokenviz.training.working.scored import ScoredPieces, ScoredSplit
 
 LONGEST_DIVIDED = 40  # characters of a word whose splits are listed
 _ALL_SPLITS = 8  # a word with more splits lists only the best ones
 _BEST_SPLITS = 3
+_FEW_PIECES = 40
 _NEGLIGIBLE = 1e-15  # a probability that plain EM may have raised to its floor
 
 
@@ -48,6 +49,7 @@ class EmWorking(Working):
     before: float
     after: float | None  # None if the pass removed the piece
     all_counts: float | None  # what the M step divides by; None if that didn't decide `after`
+    expected: Mapping[int, float]  # of every piece that stays, if there are only a few
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +85,11 @@ def em_working(run: Trace, step: int, piece: int) -> EmWorking:
         after = float(run.scoring_at(step).probabilities(piece))
         all_counts = _all_counts(run, total, after)
     before = math.exp(known.scores[piece])
-    return EmWorking(run, step, (piece,), total, terms, divisions, before, after, all_counts)
+    staying = run.scoring_at(step).pieces
+    is_few = len(staying) <= _FEW_PIECES and len(run.words) <= MOST_SHOWN
+    every = known.expected_counts(run.words, staying.tolist()) if is_few else {}
+    details = divisions, before, after, all_counts, every
+    return EmWorking(run, step, (piece,), total, terms, *details)
 
 
 def loss_working(run: Trace, step: int) -> LossWorking:

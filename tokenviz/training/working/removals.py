@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenviz.training.trace import Trace
-from tokenviz.training.working.base import Working, biggest, ranked_terms
+from tokenviz.training.working.base import WordTerm, Working, biggest, ranked_terms
 from tokenviz.training.working.scored import ScoredPieces, ScoredSplit
 
 
@@ -20,11 +20,12 @@ class RemovalWorking(Working):
 
 @dataclass(frozen=True, repr=False)
 class EstimateWorking(Working):
-    """The approximate rule. A word contributes its uses of the piece × `loss_per_use`."""
+    """The approximate rule. Each use of the piece contributes the same estimated loss."""
 
     splits: Mapping[str, ScoredSplit]  # the best split of each word that is shown
     passed_over: Mapping[str, ScoredSplit]
     uses: int  # in the best splits of the corpus
+    use_terms: tuple[WordTerm, ...]
     replacement: ScoredSplit  # the best split of the piece's own text without it
     part_uses: tuple[int, ...]  # of each piece of the replacement; none if the piece is unused
     corpus_tokens: int
@@ -34,8 +35,9 @@ class EstimateWorking(Working):
         return self.corpus_tokens + self.uses * (len(self.replacement.pieces) - 1)
 
     @property
-    def loss_per_use(self) -> float:
-        return self.total / self.uses if self.uses else 0.0
+    def uses_by_word(self) -> Working:
+        """The first stage by itself: a sum whose contributions are uses, and not losses."""
+        return replace(self, total=self.uses, terms=self.use_terms)
 
 
 def removal_working(run: Trace, step: int, piece: int) -> RemovalWorking:
@@ -72,7 +74,7 @@ def estimate_working(run: Trace, step: int, piece: int) -> EstimateWorking:
     terms = tuple(term._replace(contribution=term.contribution * per_use) for term in by_uses)
     splits = {term.word: known.best_split(term.word) for term in biggest(terms)}
     others = {} if terms else _passed_over(run, known, text)
-    details = splits, others, uses, replacement, tuple(part_uses), tokens
+    details = splits, others, uses, by_uses, replacement, tuple(part_uses), tokens
     return EstimateWorking(run, step, (piece,), uses * per_use, terms, *details)
 
 

@@ -84,6 +84,13 @@ class ScoredPieces:
         _, expected = lattice.forward_backward(scores, words.counts)
         return dict(zip(words.words, expected[first_copy:-1].tolist(), strict=True))
 
+    def expected_counts(self, counts: Mapping[str, int], pieces: list[int]) -> dict[int, float]:
+        words = PackedWords(counts)
+        found, scores = self._occurrences(words)
+        lattice = CorpusLattice(found, words.starts, words.lengths)
+        _, expected = lattice.forward_backward(scores, words.counts)
+        return dict(zip(pieces, expected[pieces].tolist(), strict=True))
+
     def losses(self, counts: Mapping[str, int]) -> dict[str, float]:
         """Each word's part of the corpus's loss, with its probability summed over its splits."""
         words = PackedWords(counts)

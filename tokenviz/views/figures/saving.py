@@ -11,6 +11,7 @@ from tokenviz.views.figures.sheet import Figure
 from tokenviz.views.figures.tokens import encoding_figure
 from tokenviz.views.figures.training import step_figure, step_frames
 from tokenviz.views.figures.why import explanation_figure, tree_frames, verdict_figure
+from tokenviz.views.figures.working import working_figure
 
 
 def _figure_saver(draw: Callable[..., Figure]) -> Callable[..., None]:
@@ -39,6 +40,7 @@ encoding = _figure_saver(encoding_figure)
 explanation = _figure_saver(explanation_figure)
 verdict = _figure_saver(verdict_figure)
 step = _figure_saver(step_figure)
+working = _figure_saver(working_figure)
 languages = _figure_saver(languages_figure)
 tree_animation = _animation_saver(tree_frames)
 training_animation = _animation_saver(step_frames)
