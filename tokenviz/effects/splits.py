@@ -11,7 +11,7 @@ from tokenviz.effects.model import LanguageModel
 from tokenviz.explain.notation import parse_split
 
 
-class ScoredSplit(NamedTuple):
+class SplitWithProbability(NamedTuple):
     pieces: tuple[Piece, ...]
     log_probabilities: tuple[float, ...]  # of each token, given everything before it
 
@@ -24,9 +24,11 @@ class ScoredSplit(NamedTuple):
 class SplitComparison(Displayable):
     model: str
     context: tuple[Token, ...]
-    usual: ScoredSplit  # the tokenizer's own split
-    yours: ScoredSplit
-    letters: ScoredSplit | None  # None if the vocabulary can't spell the text letter by letter
+    usual: SplitWithProbability  # the tokenizer's own split
+    yours: SplitWithProbability
+    letters: (
+        SplitWithProbability | None
+    )  # None if the vocabulary can't spell the text letter by letter
     crosses_context: bool  # the tokenizer would join the end of the context to this text
 
 
@@ -43,12 +45,14 @@ def compare_splits(
     crosses_context = together[: len(before)] != before.ids
     usual = tokenizer.encode(text).ids if crosses_context else together[len(before) :]
 
-    scored: dict[tuple[int, ...], ScoredSplit] = {}
+    scored: dict[tuple[int, ...], SplitWithProbability] = {}
 
-    def score(ids: list[int]) -> ScoredSplit:
+    def score(ids: list[int]) -> SplitWithProbability:
         if tuple(ids) not in scored:
             pieces = tuple(tokenizer.pieces[token_id] for token_id in ids)
-            scored[tuple(ids)] = ScoredSplit(pieces, tuple(model.score_ids(before.ids, ids)))
+            scored[tuple(ids)] = SplitWithProbability(
+                pieces, tuple(model.score_ids(before.ids, ids))
+            )
         return scored[tuple(ids)]
 
     letters = _letter_ids(model, text)

@@ -3,7 +3,7 @@
 from html import escape
 
 from tokenviz.core.prose import Sentence, quote, say, signed
-from tokenviz.effects.splits import ScoredSplit, SplitComparison
+from tokenviz.effects.splits import SplitComparison, SplitWithProbability
 from tokenviz.views import markup
 from tokenviz.views.effects.figures import table, times
 from tokenviz.views.effects.prompts import ending_html
@@ -62,15 +62,15 @@ def _headline(comparison: SplitComparison) -> Sentence:
     )
 
 
-def _text_of(split: ScoredSplit) -> bytes:
+def _text_of(split: SplitWithProbability) -> bytes:
     return b"".join(piece.data for piece in split.pieces)
 
 
-def _tokens_html(split: ScoredSplit) -> str:
+def _tokens_html(split: SplitWithProbability) -> str:
     return split_html(split.pieces, [signed(score, 1) for score in split.log_probabilities])
 
 
-def _total_html(split: ScoredSplit, lowest: float) -> str:
+def _total_html(split: SplitWithProbability, lowest: float) -> str:
     """A bar with one segment for each token, in that token's colour."""
     segments = "".join(
         f'<i class="tv-c{slot}" style="width:{score / (lowest or -1):.2%}"></i>'
