@@ -1,6 +1,8 @@
 """What we train must give the same ids in `tokenizers`, and load back as itself."""
 
 import json
+import random
+from dataclasses import replace
 
 import pytest
 import tokenizers
@@ -182,7 +184,11 @@ def test_a_files_patterns_mean_the_same_to_us(pattern):
         assert ours.split(text) == words(theirs, text), ascii(text)
 
 
-def test_tokenizers_reads_the_very_scores_that_we_trained():
+def test_tokenizers_reads_nearly_every_score_to_the_last_bit():
+    """Written in the usual way, about a tenth of these are misread."""
+    choose = random.Random(0).uniform
     ours = train("unigram")
-    theirs = json.loads(tokenizers.Tokenizer.from_buffer(to_json(ours)).to_str())
-    assert tuple(score for _, score in theirs["model"]["vocab"]) == ours.model.scores
+    scores = tuple(score and choose(-15, -2) for score in ours.model.scores)
+    data = to_json(replace(ours, model=replace(ours.model, scores=scores)))
+    theirs = json.loads(tokenizers.Tokenizer.from_buffer(data).to_str())["model"]["vocab"]
+    assert sum(read != score for (_, read), score in zip(theirs, scores, strict=True)) <= 1

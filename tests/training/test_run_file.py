@@ -1,6 +1,7 @@
 import contextlib
 import json
 import random
+import re
 
 import pytest
 
@@ -144,8 +145,12 @@ def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert [tv.load_run(path) for path in tmp_path.iterdir()] == [old]
 
 
-def test_a_score_that_would_overflow_is_refused():
-    document = json.loads(to_json(tv.train("hug pug hugs", "unigram")))
-    document["scores"] = [-1e308] * len(document["scores"])
-    with pytest.raises(FormatError, match="damaged run"):
-        parse_run(json.dumps(document).encode())
+@pytest.mark.parametrize("algorithm", ["wordpiece", "unigram"])
+def test_a_number_that_would_overflow_is_refused(algorithm):
+    options = {"merges": 2} if algorithm == "wordpiece" else {"vocab_size": 264}
+    text = to_json(tv.train({"hug": 10, "pug": 5, "hugs": 5}, algorithm, **options)).decode()
+    numbers = list(re.compile(r"-?\d+\.\d+(e-?\d+)?").finditer(text, text.index('"scores"')))
+    assert numbers
+    for number in numbers:
+        with pytest.raises(FormatError, match="damaged run"):
+            parse_run(f"{text[: number.start()]}-1e308{text[number.end() :]}".encode())

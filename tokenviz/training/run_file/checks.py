@@ -84,7 +84,8 @@ def _is_sound(pair: Candidate, size: int, is_scored: bool) -> bool:
         return False
     if not is_scored:
         return pair[3:] == (None, None, None)
-    return pair.score is not None and _is_count(pair.left_count) and _is_count(pair.right_count)
+    has_counts = _is_count(pair.left_count) and _is_count(pair.right_count)
+    return has_counts and _is_possible(pair.score)
 
 
 def _check_unigram(run: Trace) -> None:
@@ -95,7 +96,7 @@ def _check_unigram(run: Trace) -> None:
         and len(set(learned)) == len(learned) == len(run.start.scores)
         and all(p.kind is Kind.PLAIN and p.data and not p.is_partial for p in learned)
         and set(alphabet(run.options, run.words)) <= set(learned)
-        and run.start.loss is not None
+        and _is_possible(run.start.loss)
         and _are_scores(run.start.scores),
         "its first vocabulary doesn't fit its words",
     )
@@ -105,7 +106,7 @@ def _check_unigram(run: Trace) -> None:
         assert isinstance(event, UnigramEvent)
         spared = Findings() if isinstance(event, Reestimate) else event.spared
         _require(_names_only(event.removed, alive) and _names_only(spared, alive), problem)
-        _require(None not in event.removed.reasons, problem)
+        _require(None not in event.removed.reasons and _is_possible(event.loss), problem)
         alive.difference_update(event.removed.pieces)
         _require(bool(alive), problem)
         if isinstance(event, Reestimate):
@@ -117,12 +118,18 @@ def _names_only(findings: Findings, alive: set[int]) -> bool:
     return (
         {*map(len, columns), len(set(findings.pieces))} == {len(findings)}
         and alive.issuperset(findings.pieces)
+        and all(map(_is_possible, filter(None, (*findings.losses, *findings.uses))))
         and all(map(alive.issuperset, findings.replacements))
     )
 
 
 def _are_scores(scores: tuple[float, ...]) -> bool:
-    return min(scores) > -1e30 and max(scores) < 1e-6
+    return _is_possible(min(scores)) and max(scores) < 1e-6
+
+
+def _is_possible(number: float | None) -> bool:
+    """No corpus gives a larger score or loss, and arithmetic on one could overflow."""
+    return number is not None and abs(number) < 1e30
 
 
 def _is_count(number: int | None) -> bool:
