@@ -35,6 +35,7 @@ _NEED_DATA = {
     "memory",
     "pastes",
     "public",
+    "tabs",
 }
 
 if __name__ == "__main__":

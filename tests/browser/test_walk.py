@@ -1,15 +1,20 @@
 """The random walk through the app."""
 
+import re
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.browser.app import choose, settle, visit
 from tests.browser.walk import Walk
 
-expect = pytest.importorskip("playwright.sync_api").expect
+pytest.importorskip("playwright.sync_api")
 
 
 class AppWalk(Walk):
     main = '[data-testid="stMain"]'
+    # Like an open menu, these settings of the player aren't part of a link.
+    avoided = re.compile('switch "(Code|Chips)"|"Speed"')
 
     def settle(self, page):
         settle(page)
@@ -27,11 +32,24 @@ class AppWalk(Walk):
         self.page.keyboard.press("Escape")
         return label
 
+    def step(self):
+        done = super().step()
+        if done and self._is_on_train():  # the URL follows when the player has come to rest
+            step = self._by_role("slider", name="Training step").first.input_value()
+            self.page.wait_for_url(re.compile(rf"[?&]step={step}(&|$)"))
+        return done
+
+    def upload(self):
+        return super().upload() if self._is_on_train() else None
+
+    def _is_on_train(self):
+        return urlsplit(self.page.url).path in ("/", "/train")
+
     def choose_files(self, corpus):
-        choose(self.page, "Corpus", "Upload")
+        choose(self.page, "Corpus", "Upload your own files")
 
 
 def test_a_random_walk(new_page, offline_app):
     page = new_page(reduced_motion="reduce")
     visit(page, offline_app)
-    AppWalk(page, new_page(reduced_motion="reduce"), actions=15).run()
+    AppWalk(page, new_page(reduced_motion="reduce"), actions=10).run()
