@@ -7,6 +7,7 @@ from urllib.parse import quote
 from tokenviz.core import limits
 from tokenviz.core.prose import listed
 from tokenviz.pages import PAGES
+from tokenviz.pages.shared.bare import SHARED_SETUP, without_setup
 from tokenviz.pages.shared.blocks import Block, Change, Group, Note, Problem, guarded
 from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.controls import Upload
@@ -42,6 +43,12 @@ class Session:
                 "Your text is too long for a link. It is kept in this browser tab, so you can "
                 "reload the page, but anyone else who opens the link won't get the text."
             )
+
+    def bare_screen(self) -> Iterator[Block]:
+        """The open page without its heading, navigation and set-up."""
+        page = page_named(self.page)
+        blocks = page.screen(self.state, self.host)
+        return guarded(without_setup(blocks, (*SHARED_SETUP, *page.setup)))
 
     @property
     def link_problems(self) -> Group:

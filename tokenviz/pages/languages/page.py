@@ -56,8 +56,7 @@ def _settings(
     state: LanguagesState, picked: Sequence[Picked], texts: Texts | None, notices: Sequence[Block]
 ) -> Iterator[Block]:
     yield from (replace(block, width=110) for block in notices if isinstance(block, Slider))
-    metrics = {key: metric.title for key, metric in METRICS.items()}
-    yield Choice("metric", "Show", state.metric, metrics, width=170)
+    yield metric_choice(state)
     if texts:
         yield Choice(
             "reference" if texts.is_udhr else "own_reference",
@@ -72,6 +71,11 @@ def _settings(
     yield Choice("source", "Text", state.source, _SOURCES, width=170, help=_ABOUT_SOURCES)
     if state.source == "udhr":
         yield declaration.menu(state, picked)
+
+
+def metric_choice(state: LanguagesState) -> Choice:
+    metrics = {key: metric.title for key, metric in METRICS.items()}
+    return Choice("metric", "Show", state.metric, metrics, width=170)
 
 
 def _reference(state: LanguagesState, texts: Texts) -> str:
@@ -91,15 +95,20 @@ def _results(
         yield Note(f"“{state.own_reference}” isn't in the chart, so the reference is {reference}.")
     comparison = measuring.comparison_of(by_title, texts, reference, host)
     results = ShownComparison(state, comparison, by_title)
-    yield from continued.changes(comparison, by_title)
+    yield from comparison_blocks(results)
+    yield from money.section(state, comparison, results.chosen)
+
+
+def comparison_blocks(results: ShownComparison) -> Iterator[Block]:
+    comparison = results.comparison
+    yield from continued.changes(comparison, results.by_title)
     yield from results.blocks()
     yield View("notes", views.notes_html(comparison))
     yield Fold("all-figures", "All the figures", _all_figures(comparison))
-    yield from money.section(state, comparison, results.chosen)
 
 
 def _all_figures(comparison: LanguageComparison) -> Iterator[Block]:
     yield View("figures", views.figures_html(comparison), views.STYLES)
 
 
-PAGE = Page(LanguagesState, resolve, screen)
+PAGE = Page(LanguagesState, resolve, screen, setup=("source",))

@@ -1,13 +1,14 @@
 """The caches for what pages compute and load. All users share them, and each has a size limit."""
 
 import hashlib
+import secrets
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, finalize
 
 from tokenviz.core import limits
 from tokenviz.pages.shared.memory import size_of
@@ -112,6 +113,7 @@ class Cache:
 # Real tokenizers are slow to load, so they have their own cache, where no text can displace them.
 _loaded = Cache(limits.CACHED_TOKENIZERS)
 _results = Cache(limits.CACHED_RESULTS, larger=_loaded)
+_identities: dict[int, str] = {}
 
 
 def cached(key: Hashable, compute: Callable[[], T]) -> T:
@@ -122,6 +124,14 @@ def cached(key: Hashable, compute: Callable[[], T]) -> T:
 def loaded(key: Hashable, load: Callable[[], T]) -> T:
     """Like `cached`, for a real tokenizer or model."""
     return _loaded.get(key, load)
+
+
+def identity_of(thing: object) -> str:
+    """A name for this very object. Unlike its `id`, no other object gets it afterwards."""
+    if id(thing) not in _identities:
+        _identities[id(thing)] = secrets.token_hex(8)
+        finalize(thing, _identities.pop, id(thing))
+    return _identities[id(thing)]
 
 
 def digest_of(*parts: object) -> str:

@@ -19,6 +19,7 @@ class Page(Generic[StateT]):
     state_type: type[StateT]
     resolve: Callable[[Given, Host], StateT]  # fills in whatever the user has not chosen
     screen: Callable[[StateT, Host], Iterator[Block]]  # the controls, views and downloads
+    setup: tuple[str, ...] = ()  # the keys of its own blocks that `bare.py` leaves out
 
 
 def page_named(name: str) -> Page[Any]:

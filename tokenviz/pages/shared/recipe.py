@@ -13,7 +13,7 @@ from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.models.encoder import Encoder
 from tokenviz.pages.shared import sources, tasks
 from tokenviz.pages.shared.blocks import Change, NoResultError, Note
-from tokenviz.pages.shared.cache import cached, digest_of
+from tokenviz.pages.shared.cache import cached, digest_of, identity_of
 from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.option_labels import labelled_errors
@@ -158,6 +158,8 @@ def trained(
     With `for_replay`, a long training's worker also makes the player's frames.
     """
     slot = slot or f"{prefix}run"
+    if recipe.corpus == "run" and (own := host.runs.get(f"{prefix}run")):
+        return own_run(own)
     if recipe.corpus == "run" and (files := host.files.get(f"{prefix}run")):
         host.forget(slot)
         return run_in(files)
@@ -184,6 +186,11 @@ def run_in(files: Files) -> Trained:
         ("run", file.digest),
         lambda: Trained(file.digest, parse_run(file.data, file.name), saved_sample=sample_in(file)),
     )
+
+
+def own_run(run: Run) -> Trained:
+    """A run that was made outside the pages, as in a notebook."""
+    return Trained(identity_of(run), run)
 
 
 def example_run(key: str, algorithm: str) -> Trained:

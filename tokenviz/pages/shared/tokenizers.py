@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 
 from tokenviz import pretrained
+from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core import limits
 from tokenviz.core.errors import TokenvizError
@@ -142,7 +143,9 @@ def pick(
         return Picked(UPLOAD, *read_upload(host, pattern, place))
     tokenizer = load_named(key, host)
     commit = host.versions[key].commit if key in host.versions else ""
-    return Picked(key, tokenizer.name, f"named:{key}{commit}", tokenizer)
+    run = tokenizer.origin.run if tokenizer.origin else None  # a notebook's tokenizer may have one
+    trained = recipes.own_run(run) if isinstance(run, Run) else None
+    return Picked(key, tokenizer.name, f"named:{key}{commit}", tokenizer, trained)
 
 
 def pick_all(

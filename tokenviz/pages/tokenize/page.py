@@ -178,4 +178,4 @@ def _read_baseline(kind: Baseline, text: str) -> Reading:
     return cached(("baseline", kind, text), compute)
 
 
-PAGE = Page(TokenizeState, resolve, screen)
+PAGE = Page(TokenizeState, resolve, screen, setup=("task",))

@@ -40,7 +40,8 @@ def screen(state: TrainState, host: Host) -> Iterator[Block]:
         return
     homework.forget(host)
     lanes = lanes_of(state, host)
-    yield Group(_story_controls(state, host) if state.story else _controls(state, lanes))
+    setup = _story_controls(state, host) if state.story else _controls(state, lanes)
+    yield Group(setup, key="setup")
     shown = shown_runs(state, host)
     yield Group([Note(note) for note in shown.notes])
     yield _player(state, shown, host)
@@ -153,4 +154,4 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     )
 
 
-PAGE = Page(TrainState, resolve, screen)
+PAGE = Page(TrainState, resolve, screen, setup=("masthead", "setup"))

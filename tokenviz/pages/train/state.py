@@ -99,7 +99,8 @@ def second_recipe(state: TrainState, host: Host) -> tuple[Recipe, str]:
     first, second = state.recipe, state.second
     assert second
     options = _shared_options(first, second) | second.options
-    if second.corpus != first.corpus or host.files.get(SECOND + second.corpus):
+    upload = SECOND + second.corpus
+    if second.corpus != first.corpus or host.files.get(upload) or upload in host.runs:
         return replace(second, options=options), SECOND
     same_corpus = replace(
         first,

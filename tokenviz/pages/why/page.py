@@ -215,4 +215,4 @@ def _page(explanation: Explanation, subject: Subject | None) -> str:
     return why.explanation_page(explanation, word=subject.word, opening=opening)
 
 
-PAGE = Page(WhyState, resolve, screen)
+PAGE = Page(WhyState, resolve, screen, setup=("case",))
