@@ -47,6 +47,11 @@ def test_the_courses_removal():
     assert contributions(run.explain(1, "hug")) == approx({"hug": 10 * math.log(10.5)})
 
 
+def test_the_courses_em_pass():
+    found = tv.train(HUG, "unigram", vocab_size=12, **COURSE).explain(1, "ug")
+    assert [round(share, 3) for _, share in found.divisions["pug"].shares] == [2.303, 2.303, 0.395]
+
+
 def merge_runs(seed):
     text, other = random_text(seed), random_text(seed + 100, "abбв")
     mix = tv.LanguageMix({"one": text, "two": other}, weights={"one": 1, "two": 3})

@@ -25,7 +25,7 @@ def begin(task: Task) -> tuple[Start, Events]:
     trainer = (
         ExactTrainer(seeds, first_id=len(reserved))
         if options.prune == "exact"
-        else RoundTrainer(seeds, first_id=len(reserved), rule=options.em)
+        else RoundTrainer(seeds, len(reserved), options.em, by_length=options.seed_pieces is None)
     )
     pieces = (*reserved, *(Piece(text.encode()) for text in seeds.texts))
     start = Start(pieces, trainer.corpus_tokens, trainer.scores, trainer.loss)

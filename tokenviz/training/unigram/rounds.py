@@ -32,12 +32,13 @@ CUSHION = 2
 
 
 class RoundTrainer:
-    def __init__(self, seeds: Seeds, first_id: int, rule: EmRule) -> None:
+    def __init__(self, seeds: Seeds, first_id: int, rule: EmRule, by_length: bool) -> None:
+        """`by_length` weights each seed's count by its length, as SentencePiece does."""
         self._seeds, self._rule, self._reserved = seeds, rule, first_id
         self._ids = list(range(first_id, first_id + len(seeds.texts)))  # indexes in `Run.pieces`
         self._lattice = CorpusLattice(seeds, seeds.corpus.starts, seeds.corpus.lengths)
         self._alive: Ints = np.arange(len(seeds.texts), dtype=np.int32)
-        self._set_scores(em.log_shares(seeds.counts * seeds.lengths))
+        self._set_scores(em.log_shares(seeds.counts * (seeds.lengths if by_length else 1)))
 
     @property
     def scores(self) -> tuple[float, ...]:

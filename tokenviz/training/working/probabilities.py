@@ -37,7 +37,7 @@ class Division(NamedTuple):
 class SeedWorking(Working):
     """The contributions add up to the piece's count. `total` is its first probability."""
 
-    weight: int  # what the count is multiplied by: the piece's length, or 1 under the exact rule
+    weight: int  # the piece's length; but 1 under the exact rule, or if the user chose the seeds
     all_weighted: int  # the same product, added up over all pieces
 
 
@@ -60,14 +60,20 @@ class LossWorking(Working):
 
 
 def seed_working(run: Trace, piece: int) -> SeedWorking:
-    text = run.pieces[piece].data.decode()
-    starts = re.compile(f"(?={re.escape(text)})")  # occurrences may overlap
-    found = {w: n * len(starts.findall(w)) for w, n in run.words.items() if text in w}
-    weight = 1 if run.options.prune == "exact" else len(text)
-    probability = float(run.scoring_at(0).probabilities(piece))
-    all_weighted = round(weight * sum(found.values()) / probability)
+    found, chance_of = _occurrences(run, piece), run.scoring_at(0).probabilities
+    # The first seed is a character, whose weight is 1 under either rule. That gives the sum.
+    character = int(run.scoring_at(0).pieces[0])
+    all_weighted = round(sum(_occurrences(run, character).values()) / chance_of(character).item())
+    probability = chance_of(piece).item()
+    weight = round(probability * all_weighted / sum(found.values()))
     terms = ranked_terms(run.words, found.items())
     return SeedWorking(run, 0, (piece,), probability, terms, weight, all_weighted)
+
+
+def _occurrences(run: Trace, piece: int) -> dict[str, int]:
+    text = run.pieces[piece].data.decode()
+    starts = re.compile(f"(?={re.escape(text)})")  # occurrences may overlap
+    return {w: count * len(starts.findall(w)) for w, count in run.words.items() if text in w}
 
 
 def em_working(run: Trace, step: int, piece: int) -> EmWorking:

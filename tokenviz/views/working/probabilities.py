@@ -30,6 +30,7 @@ from tokenviz.views.working.parts import (
 )
 
 _DIVIDED_OF_MANY = 3  # words
+_COUNTLESS = 1_000_000  # splits
 
 
 def seed(working: SeedWorking) -> WrittenWorking:
@@ -39,7 +40,8 @@ def seed(working: SeedWorking) -> WrittenWorking:
 
     table = sum_table(working, ["Word", "Count × occurrences", "Adds"], rows, whole)
     count, chance = round(working.added_up), probability(working.total)
-    if working.run.options.prune == "exact":
+    options = working.run.options
+    if working.weight == 1 and (options.prune == "exact" or options.seed_pieces is not None):
         instruction = say("Divide by the sum of the counts of all [[seed pieces|seed]].")
         formula = say("{} / {}", count, working.all_weighted)
     else:
@@ -86,7 +88,8 @@ def em_pass(working: EmWorking) -> WrittenWorking:
 
 def _divide(working: EmWorking) -> WorkingStage:
     instruction = say(
-        "E step: divide each word's count among its splits, in proportion to their probabilities."
+        "E step: divide each word's count among its splits. For each split, multiply its pieces' "
+        "old probabilities. Its share is count × product / sum of the word's products."
     )
     terms = [term for term in working.shown if term.word in working.divisions]
     if not terms:
@@ -95,36 +98,27 @@ def _divide(working: EmWorking) -> WorkingStage:
         terms = terms[:_DIVIDED_OF_MANY]
         instruction += say(" These words give the piece the most.")
     rows = [row for term in terms for row in _shares(working, term, working.divisions[term.word])]
-    headings = [
-        "Word",
-        "Split",
-        "Product of the old probabilities",
-        "Count × product / sum",
-        "Share",
-    ]
-    return WorkingStage(instruction, [SumTable(headings, rows, 4)])
+    headings = ["Count × word", "Split", "Product", "Share"]
+    return WorkingStage(instruction, [SumTable(headings, rows, 3)])
 
 
 def _shares(working: EmWorking, term: WordTerm, division: Division) -> list[TableRow]:
-    rows, everything = [], significant(division.score)
-    for at, (split, share) in enumerate(division.shares):
-        # The sum stands under the word, where a row is free.
-        names: list[Cell] = [counted_word(term.word, term.count), f"sum {everything}"]
-        formula = f"{term.count:,} × {significant(split.score)} / {everything}"
-        drawn = tokens(working, split.pieces)
-        cells = [
-            names[at] if at < len(names) else "",
-            drawn,
-            product(split),
-            formula,
-            amount(share),
-        ]
-        rows.append(TableRow(cells, opens_group=not at, is_faint=not drawn.ringed))
+    rows: list[list[Cell]] = [
+        [tokens(working, split.pieces), product(split), amount(share)]
+        for split, share in division.shares
+    ]
     if unlisted := division.splits - len(division.shares):
         rest = max(term.count - math.fsum(share for _, share in division.shares), 0)
-        others = ["", counted(unlisted, "other split"), "", "", amount(rest)]
-        rows.append(TableRow(others, opens_group=False, is_faint=True))
-    return rows
+        many = counted(unlisted, "other split") if unlisted < _COUNTLESS else "All other splits"
+        rows.append([many, "", amount(rest)])
+    uses_piece = [working.indexes[0] in split.pieces for split, _ in division.shares] + [False]
+    # The sum stands under the word, where a cell is free.
+    firsts: dict[int, Cell] = {0: counted_word(term.word, term.count)}
+    firsts[1] = f"sum {significant(division.score)}"
+    return [
+        TableRow([firsts.get(at, ""), *cells], opens_group=not at, is_faint=not uses_piece[at])
+        for at, cells in enumerate(rows)
+    ]
 
 
 def _add(working: EmWorking) -> WorkingStage:
@@ -153,21 +147,21 @@ def _maximize(working: EmWorking) -> WorkingStage:
         )
     if all_counts is None:
         return WorkingStage(say("That is almost 0, so the piece gets the lowest probability."))
-    instruction = say("M step: divide by the sum of all pieces' expected counts.")
+    instruction = say("M step: for the new probability, divide by the sum of all expected counts.")
     formula = say("{} / {}", amount(count), amount(all_counts))
     if working.run.options.em == "bayesian":
         instruction += say(
-            " Bayesian EM raises any count below 0.5 to 0.5, and then shrinks both numbers with "
-            "d(n) = exp(digamma(n)), which is about n − 0.5."
+            " Bayesian EM counts each piece as at least 0.5, and applies d(n) = exp(digamma(n)) ≈ "
+            "n − 0.5 to both numbers."
         )
         both = max(count, RARE_BELOW), all_counts
         formula = say("d({}) / d({}) = {} / {}", *map(amount, (*both, *map(discounted, both))))
-    before = say("Before this pass, its probability was {}.", probability(working.before))
+    before = say("It was {} before.", probability(working.before))
     counts = [
         say(" {}\N{NO-BREAK SPACE}{}", working.run.pieces[piece], amount(expected))
         for piece, expected in working.expected.items()
     ]
-    listing = joined(say(" The expected counts are:"), *counts) if counts else None
+    listing = joined(say(" All expected counts:"), *counts) if counts else None
     return WorkingStage(
         instruction, [_as_probability(formula, working.after), joined(before, listing)]
     )
