@@ -6,6 +6,7 @@ from functools import singledispatch
 from html import escape
 from typing import Any
 
+from tokenviz.api.run import Run
 from tokenviz.pages.shared import blocks
 from tokenviz.pages.shared.blocks import Block, Change, guarded
 from tokenviz.pages.shared.controls import Upload
@@ -26,6 +27,7 @@ class Drawing:
     handlers: dict[str, Callable[[Any], Change | None]] = field(default_factory=dict)
     downloads: dict[str, blocks.Download] = field(default_factory=dict)
     deck: Deck | None = None
+    runs: dict[str, Run] = field(default_factory=dict)  # by the digest of the player's frames
     uploads: dict[str, Upload] = field(default_factory=dict)
     # Data for the parts that JavaScript draws, each into the element with the same `data-part`.
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -104,7 +106,9 @@ def _deck(deck: Deck, drawing: Drawing) -> str:
 def _player(player: Player, drawing: Drawing) -> str:
     if on_token := player.on_token:
         drawing.handlers[player.key] = lambda clicked: on_token(ClickedToken(**clicked))
-    digest, data = player.frames
+    digest, data, run = player.frames
+    if run is not None:
+        drawing.runs[digest] = run
     position = {"step": player.step, "piece": player.piece, "predict": player.predict}
     return drawing.part(
         player.key,

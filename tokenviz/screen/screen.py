@@ -11,6 +11,7 @@ from tokenviz.pages.shared.host import Files
 from tokenviz.screen import controls  # noqa: F401 (registers how to draw controls)
 from tokenviz.screen.drawing import Drawing
 from tokenviz.screen.host import ScreenHost
+from tokenviz.views.replay.workings import answer
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Screen:
                 self.session.upload(drawn.uploads[key], files)
             case "download" if key in drawn.downloads:
                 return self._download(action)
+            case "explain" if key in drawn.runs:
+                return {"explained": {"digest": key, **answer(drawn.runs[key], **action.value)}}
             case "slide":
                 return {"slide": self.slide(key)}
             case "advance" if not host.advance():

@@ -10,6 +10,7 @@ from tokenviz.app.render.dispatch import draw
 from tokenviz.app.tab import tab
 from tokenviz.pages.shared.player import ClickedToken, Player
 from tokenviz.views import replay
+from tokenviz.views.replay.workings import answer
 
 
 @draw.register
@@ -19,8 +20,16 @@ def _player(player: Player) -> None:
             where = (int(token[name]) for name in ("step", "start", "end"))
             act(player.on_token(ClickedToken(*where)))
 
+    digest, _, run = player.frames
+    last_answer = f"{player.key}-working"
+
+    def asked() -> None:
+        if run and (subject := st.session_state[player.key].get("working")):
+            st.session_state[last_answer] = {digest: answer(run, **subject)}
+
     header = {
-        "digest": player.frames.digest,
+        "digest": digest,
+        "working": st.session_state.get(last_answer, {}).get(digest),
         "position": {"step": player.step, "piece": player.piece, "predict": player.predict},
         "turn": tab().turn if player.in_url else None,
         "options": dict(player.options),
@@ -28,4 +37,4 @@ def _player(player: Player) -> None:
     }
     data = json.dumps(header).encode() + b"\n" + player.frames.data
     mount = component("player", "player.js", replay.player_css(), replay.player_js())
-    mount(key=player.key, data=data, on_token_change=clicked)
+    mount(key=player.key, data=data, on_token_change=clicked, on_working_change=asked)

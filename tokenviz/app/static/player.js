@@ -3,7 +3,8 @@
 /**
  * @typedef {{step: number | null, piece: number | null, predict: boolean}} Position
  * @typedef {{digest: string, position: Position, turn: string | null, options: object,
- *   clickable: boolean}} Header `turn` is null unless the position belongs in the URL
+ *   clickable: boolean, working: {step: number, indexes: number[], html: string} | null}} Header
+ *   `turn` is null unless the position belongs in the URL
  * @typedef {{host: HTMLElement, header: Header, player: ReturnType<typeof mount>}} Hosted
  */
 
@@ -56,8 +57,10 @@ function mountIn(host, header, frames, trigger) {
   const player = mount(host, frames, {
     ...header.options,
     ...header.position,
+    working: header.working,
     step: header.position.step ?? undefined,
     onChange: (now) => announce(header.turn, now),
+    onWorking: (step, indexes) => trigger("working", { step, indexes }),
     onToken: header.clickable
       ? (_, step, at) => {
           leave(hosted);
@@ -103,7 +106,7 @@ export default function render({ data, parentElement, setTriggerValue }) {
     // Within a turn, the position is ours to set, so the server's copy of it is the older one.
     const { position } = header;
     if (!header.turn) hosted.player.update({ ...position, step: position.step ?? undefined });
-    hosted.player.update(header.options);
+    hosted.player.update({ ...header.options, working: header.working });
     hosted.header = header;
   }
   return () => {

@@ -26,6 +26,9 @@ class Frames(NamedTuple):
 
     digest: str
     data: bytes
+    run: Run | None = (
+        None  # for the workings that a click asks for; two runs side by side have none
+    )
 
 
 class ClickedToken(NamedTuple):
@@ -58,10 +61,10 @@ def frames_of(trained: Trained, sample: str | None, host: Host) -> Frames:
     run, digest = trained.run, digest_of(trained.digest, sample)
     if trained.frames and sample == (trained.sample or default_sample(run)):
         host.forget(_SLOT)
-        return Frames(digest, trained.frames)
+        return Frames(digest, trained.frames, run)
     inherited = run.start.tokenizer.vocab_size if run.start.tokenizer else 0  # few are drawn
     effort = _effort(run, len(run.pieces) - inherited)
-    return _frames(host, digest, effort, replay.replay_data, [run], sample)
+    return _frames(host, digest, effort, replay.replay_data, [run], sample)._replace(run=run)
 
 
 def pair_frames(

@@ -69,6 +69,7 @@ export function mountScreen(element, transport) {
     // If a later action will bring a newer drawing, this one would undo what the user chose.
     const isOutdated = waiting.some((one) => !one.isQuiet && !one.isTyping);
     if (screen && !isOutdated) show(screen, how);
+    if (reply.explained) parts.receiveWorking(reply.explained);
     if (slide) parts.receiveSlide(slide);
     if (progress) showProgress(root, progress);
     if (fileName && content) saveFile(fileName, content);

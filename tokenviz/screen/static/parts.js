@@ -4,7 +4,7 @@ import { mount } from "../../views/replay/player/mount.js";
 import render from "../../views/view.js";
 import { hostDeck } from "./slides.js";
 
-/** @import {Drawing, Part, Send, Transport} from "./types.js" */
+/** @import {Drawing, Part, Reply, Send, Transport} from "./types.js" */
 
 /**
  * @param {HTMLElement} root
@@ -64,6 +64,8 @@ export function partsOf(root, send, transport, signal) {
       onChange: (now) => part.reportsPosition && transport.onPosition?.(now),
       onToken: (_word, step, { tokenStart: start, tokenEnd: end }) =>
         send({ kind: "act", key, value: { step, start, end } }),
+      onWorking: (step, indexes) =>
+        send({ kind: "explain", key: part.digest, value: { step, indexes }, isQuiet: true }),
     });
     players.set(shadow, { ...player, digest: part.digest });
   }
@@ -88,6 +90,12 @@ export function partsOf(root, send, transport, signal) {
     },
     /** The data that Python needn't send again. */
     knownDigests: () => [...players.values()].map((player) => player.digest),
+    /** @param {NonNullable<Reply["explained"]>} working */
+    receiveWorking(working) {
+      for (const player of players.values()) {
+        if (player.digest === working.digest) player.update({ working });
+      }
+    },
     /** @param {string} slide */
     receiveSlide(slide) {
       for (const deck of decks.values()) deck.receive(slide);

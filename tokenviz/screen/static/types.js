@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Action
  * @property {string} kind "act", "move", "upload", "download", "slide", "advance", "cancel",
- *   "retry", "draw", or one of the transport's own
+ *   "explain", "retry", "draw", or one of the transport's own
  * @property {string} [key] the block that the action is about
  * @property {unknown} [value]
  * @property {File[]} [files]
@@ -26,6 +26,7 @@
  * @property {string} [fileName] with `content`, a download
  * @property {BlobPart} [content]
  * @property {string | null} [slide]
+ * @property {{digest: string, step: number, indexes: number[], html: string}} [explained] a working
  * @property {string} [failure] why the transport got no answer from Python
  *
  * @typedef {object} Transport

@@ -22,6 +22,7 @@ from tokenviz.views.replay.steps.candidates import Board
 from tokenviz.views.replay.steps.pruning import BY_LOSS
 from tokenviz.views.replay.texts import Sample, blackboard, is_tiny
 from tokenviz.views.replay.wire import Phrasebook
+from tokenviz.views.replay.workings import workings_data
 
 Json = dict[str, Any]
 
@@ -32,7 +33,8 @@ _SHELF = 120  # the most tokens that player/vocabulary.js shows at once
 @collector_paused()
 def replay_data(run: Run, sample: str | None = None) -> bytes:
     """What `mount` needs to replay a run. `sample` is the text to colour."""
-    return to_json(replay(run, sample, Phrasebook(run.pieces)))
+    content = replay(run, sample, Phrasebook(run.pieces))
+    return to_json(content | {"workings": workings_data(run, has_host=True)})
 
 
 @collector_paused()

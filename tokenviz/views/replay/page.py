@@ -15,10 +15,11 @@ from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.still import pair_still, still
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.wire import Phrasebook
+from tokenviz.views.replay.workings import workings_data
 
 _SCRIPTS = (
     *("dom", "writer", "sample", "blackboard", "candidates", "vocabulary", "curve", "languages"),
-    *("columns", "find", "listing", "single", "pair", "controls", "keys", "mount"),
+    *("columns", "find", "listing", "working", "single", "pair", "controls", "keys", "mount"),
 )
 _STYLES = (
     "replay/player/layout.css",
@@ -26,6 +27,8 @@ _STYLES = (
     "replay/player/panels.css",
     "replay/player/charts.css",
     "replay/player/listing.css",
+    "replay/player/working.css",
+    "working/working.css",
 )
 
 # The same output can be on a page twice, so a script mounts every host that still waits for it.
@@ -114,6 +117,7 @@ def _replay(run: Run, sample: str | None, step: int, options: Json) -> str:
     sample = default_sample(run) if sample is None else sample
     needed = [] if options.get("piece") is None else [options["piece"]]
     content = replay(run, sample, Phrasebook(run.pieces), needed=needed)
+    content["workings"] = workings_data(run, has_host=False)
     return _fragment(still(record, sample), content, {"step": int(step), **options})
 
 

@@ -1,4 +1,5 @@
 import { button, el, panel, percent, toggle } from "./dom.js";
+import { subjectOf } from "./working.js";
 
 /** @import {Board, Frame, Round, Row} from "./types.js" */
 /** @import {Writer} from "./writer.js" */
@@ -15,8 +16,9 @@ const nameOf = (choice) => choice.firstElementChild?.textContent ?? "";
  * What a step chose among: as bars, as a question, or as a pruning round taken piece by piece.
  * @param {Writer} writer
  * @param {(piece: number | null) => void} openRound
+ * @param {(row: HTMLElement, indexes: number[]) => void} offerWorking
  */
-export function candidatesPanel(writer, openRound) {
+export function candidatesPanel(writer, openRound, offerWorking) {
   const { element, head, title, body, note } = panel("candidates", "Candidates");
   const opener = toggle("Piece by piece", (on) => openRound(on ? 0 : null));
   const slider = el("input", { type: "range", min: 0, "aria-label": "Piece of this round" });
@@ -41,7 +43,7 @@ export function candidatesPanel(writer, openRound) {
       const bar = el("i", row[0] < 0 ? "tvp-negative" : "");
       bar.style.width = percent(Math.abs(row[0]), longest);
       const tag = [board.tags[mark], i === pick && "your pick"].filter(Boolean).join(", ");
-      return el(
+      const line = el(
         "div",
         { class: "tvp-row", "data-mark": mark },
         el("span", "tvp-what", ...writer.fill(board.what, row)),
@@ -50,6 +52,8 @@ export function candidatesPanel(writer, openRound) {
         el("span", "tvp-detail", ...writer.fill(board.detail, row)),
         el("span", "tvp-tag", tag),
       );
+      offerWorking(line, subjectOf(board, row));
+      return line;
     });
     body.replaceChildren(el("div", "tvp-rows", ...drawn));
   }

@@ -171,6 +171,7 @@ export function mount(host, data, given = {}) {
       reported = { ...reported, piece };
       reportAtRest();
     }
+    if (changes.working) stage.receiveWorking?.(changes.working);
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (starts && !playing && !isCalm) playOrPause();
   }

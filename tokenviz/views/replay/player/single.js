@@ -7,6 +7,7 @@ import { languagesPanel } from "./languages.js";
 import { listingPanel } from "./listing.js";
 import { samplePanel } from "./sample.js";
 import { vocabularyPanel } from "./vocabulary.js";
+import { workingPanel } from "./working.js";
 import { Writer } from "./writer.js";
 
 /** @import {Remote, Replay, Stage} from "./types.js" */
@@ -32,15 +33,19 @@ export function singleStage(replay, remote) {
 
   const sentence = el("p", "tvp-sentence");
   const sample = samplePanel(writer, remote, jump, 0);
-  const candidates = candidatesPanel(writer, openRound);
-  const vocabulary = vocabularyPanel(writer, jump);
+  const working = replay.workings && workingPanel(replay.workings, remote, draw);
+  const candidates = candidatesPanel(writer, openRound, (row, indexes) =>
+    working?.offer(row, step, indexes),
+  );
+  const vocabulary = vocabularyPanel(writer, jump, working?.choose);
   const curve = curvePanel(writer, remote);
   const blackboard = replay.blackboard && blackboardPanel(writer, replay.blackboard);
   const languages = replay.languages && languagesPanel(writer, replay.languages);
   const listing = replay.listing && listingPanel(writer, replay.listing);
-  const parts = [blackboard, languages, sample, candidates, vocabulary, curve, listing];
+  const parts = [blackboard, languages, sample, candidates, working, vocabulary, curve, listing];
   const panels = el("div", "tvp-panels", ...parts.flatMap((part) => part?.element ?? []));
   panels.dataset.side = languages ? "languages" : blackboard ? "blackboard" : "none";
+  panels.classList.toggle("tvp-long-working", Boolean(replay.workings?.isLong));
   const status = el("div", { class: "tvp-status", role: "status" }, sentence);
   const element = el("div", "tvp-stage", status, panels);
 
@@ -95,6 +100,7 @@ export function singleStage(replay, remote) {
   /** @param {number | null} position among this step's removals; any other closes the round */
   function openRound(position) {
     piece = pieceAt(position ?? -1);
+    working?.follow();
     remote.pause();
     draw();
   }
@@ -130,6 +136,7 @@ export function singleStage(replay, remote) {
   function nudge(by) {
     if (piece !== null) {
       piece = kept.has(piece) ? null : pieceAt(positionInRound() + by);
+      working?.follow();
     } else if (by > 0 && answer && nextQuestion()) {
       answer = null;
     } else if (by > 0 && predicting && step < last) {
@@ -168,6 +175,7 @@ export function singleStage(replay, remote) {
     // Within a round, the text is shown as it was before, so that the piece can still be seen.
     const state = position >= 0 ? step - 1 : step;
     if (code.ariaChecked === "true") listing?.show(asked ? null : frame);
+    working?.show(step, position >= 0 ? piece : null);
     curve.show(step);
     languages?.show(step);
     blackboard?.show(state, piece ?? undefined);
@@ -186,7 +194,9 @@ export function singleStage(replay, remote) {
     state: () => ({ piece, predict: predicting }),
     openPiece,
     setPredicting,
+    receiveWorking: working?.receive,
     show(at) {
+      working?.follow();
       step = at;
       piece = null;
       if (answer?.step !== at) answer = null;

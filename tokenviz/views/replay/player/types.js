@@ -95,6 +95,7 @@
  * @property {Record<number, Round>} rounds by step
  * @property {Board} roundBoard
  * @property {Listing | null} listing
+ * @property {Workings | null} workings
  * @property {[Phrase, index: number][]} kept Unigram: the pieces that no step removed
  * @property {Record<number, Series>} ids of the sample's pieces, unless an id is an index
  * @property {Sample} sample
@@ -112,6 +113,12 @@
  * @property {string[]} lines
  * @property {Record<string, {lines: number[], values: Record<number, string>, note: string}>} marks
  * @property {string} note how this run differs from the code
+ */
+
+/**
+ * For a small corpus, each step's own pair or piece, and workings by "step:indexes".
+ * @typedef {{own: number[][], html: Record<string, string>, isLong: boolean}} Workings
+ * @typedef {{step: number, indexes: number[], html: string}} WorkingAnswer
  */
 
 /** @typedef {[step: number, name: string]} Landmark */
@@ -154,6 +161,8 @@
  * @property {(state: PlayerState) => void} [onChange] called when the user comes to rest
  * @property {(step: number) => void} [onStep] likewise, but only for a new step
  * @property {(word: string, step: number, clicked: ClickedToken) => void} [onToken]
+ * @property {(step: number, indexes: number[]) => void} [onWorking] asks the host for a working
+ * @property {WorkingAnswer | null} [working] the host's answer
  * @property {boolean} [compact] only the main panels
  * @property {boolean} [large] bigger type
  * @property {boolean} [autoplay]
@@ -174,6 +183,7 @@
  * @property {() => Omit<PlayerState, "step">} [state]
  * @property {(index: number | null) => void} [openPiece]
  * @property {(on: boolean) => void} [setPredicting]
+ * @property {(answer: WorkingAnswer) => void} [receiveWorking]
  */
 
 /**

@@ -47,14 +47,25 @@ export function shelf(writer, jump) {
 /**
  * @param {Writer} writer
  * @param {(index: number) => void} jump
+ * @param {(subject: {step: number, indexes: number[]}) => void} [openWorking]
  */
-export function vocabularyPanel(writer, jump) {
+export function vocabularyPanel(writer, jump, openWorking) {
   const { likeliest, probabilities, sizes, pieces, inherited } = writer.replay;
   const isByAge = writer.replay.shelf === "newest";
   const removals = pieces.flatMap((piece) => piece[4] || []);
   const { element, aside, body } = panel("vocabulary", "Vocabulary");
   const entries = shelf(writer, jump);
   body.append(entries.element);
+
+  let scoredAt = 0;
+  /** A probability opens the working of the step that set it. @param {Event} event */
+  function openProbability(event) {
+    const caption = /** @type {Element} */ (event.target).closest(".tvp-caption");
+    if (!caption?.textContent || !openWorking) return;
+    event.stopPropagation(); // the rest of the chip goes to the piece's removal
+    openWorking({ step: scoredAt, indexes: [Number(caption.parentElement?.dataset.indices)] });
+  }
+  body.addEventListener("click", openProbability, true);
 
   /** A long alphabet leaves the shelf to the tokens that were learned. @param {number} step */
   function newest(step) {
@@ -76,7 +87,8 @@ export function vocabularyPanel(writer, jump) {
     const indices = listed.filter((index) => (writer.piece(index)[4] || Infinity) > step);
     /** @param {number} at */
     const ringed = (at) => (isByAge ? step > 0 && writer.piece(at)[3] === step : at === sought);
-    const captions = probabilities.findLast(([from]) => from <= step)?.[1];
+    const [from = 0, captions] = probabilities.findLast(([at]) => at <= step) ?? [];
+    scoredAt = from;
     entries.show(indices, ringed, captions);
     const shown = isByAge
       ? `${step || inherited ? "newest" : "first"} ${indices.length}`

@@ -55,6 +55,11 @@ class Candidates:
             share, mark = abs(row[0]) / longest, self.marks[i : i + 1]
             yield CandidateBar(share, mark, what, figure, detail, board.tags.get(mark, ""))
 
+    def subjects(self) -> Iterator[tuple[int, ...]]:
+        """The pair or the piece that each row is about."""
+        positions = re.findall(r"(\d):token\}", self.board.what)
+        return (tuple(row[int(position)] for position in positions) for row in self.rows)
+
     def pieces(self) -> Iterator[int]:
         """The index of every piece that the list draws."""
         for position, plural in re.findall(r"(\d):token(s?)", self.board.what + self.board.detail):
