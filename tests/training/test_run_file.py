@@ -48,7 +48,7 @@ def test_a_run_saved_again_by_an_editor_opens(run, encoding):
     [
         (lambda data: data[:-40], "isn't a whole JSON file"),
         (lambda data: b"Once upon a time", "isn't a saved run"),
-        (lambda data: data.replace(b'"version":1', b'"version":3'), "newer tokenviz"),
+        (lambda data: data.replace(b'"version":1', b'"version":4'), "newer tokenviz"),
         (lambda data: b'{"model": {}}', "is a tokenizer"),
         (lambda data: b"[]", "isn't a run"),
         (lambda data: data.replace(b'"token":257', b'"token":999'), "step 1 doesn't follow"),

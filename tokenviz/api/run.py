@@ -12,6 +12,7 @@ from tokenviz.core.display import Displayable, render
 from tokenviz.files.saving import PAGE, RUN, write_atomically
 from tokenviz.training import run_file
 from tokenviz.training.events import StopReason
+from tokenviz.training.fork import fork, named_choice, unfork
 from tokenviz.training.gain import Gain, gain
 from tokenviz.training.history import Origin
 from tokenviz.training.trace import Trace
@@ -53,6 +54,27 @@ class Run(Trace, Displayable):
         pair, the piece whose probability changed most, or the removal with the highest loss.
         """
         return explain(self, step, token)
+
+    def fork(
+        self,
+        step: int,
+        *,
+        merge: TokenName | None = None,
+        remove: TokenName | None = None,
+        keep: TokenName | None = None,
+    ) -> Self:
+        """A new run that makes your decision at this step, and then trains on by the usual rule.
+
+        BPE and WordPiece can `merge` any pair that occurs at that step, such as ("u", "g"). Unigram
+        can `remove` or `keep` a piece. A later step may still remove a piece that you kept.
+        """
+        choice = named_choice(self, step, merge=merge, remove=remove, keep=keep)
+        return self.of(fork(self, choice))
+
+    @cached_property
+    def original(self) -> Self:
+        """The run that a fork would have been without any of its `choices`."""
+        return self.of(unfork(self)) if self.choices else self
 
     def gain(self, text: str | None = None) -> Gain:
         """For a run with a `start`: the tokens that it saves on a text, and what limits that.

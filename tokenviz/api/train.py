@@ -119,7 +119,8 @@ class Training:
         assert self._stop_reason is not None
         words, excerpt, languages = self._corpus.words, self._corpus.excerpt, self._corpus.languages
         events = tuple(self._events)
-        return Run(self._options, words, self._start, events, self._stop_reason, excerpt, languages)
+        run = Run(self._options, words, self._start, events, self._stop_reason, excerpt, languages)
+        return replace(run, yardsticks=self._corpus.yardsticks) if self._options.parity else run
 
 
 def _task(options: Options, corpus: Counted, start: Encoder | None) -> Task:

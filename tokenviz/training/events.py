@@ -65,6 +65,7 @@ class RemovalReason(StrEnum):
     BEATEN = "beaten"  # its own text is more probable in smaller pieces
     LOW_LOSS = "low_loss"  # removing it raises the corpus's loss the least
     LOW_SCORE = "low_score"  # it was one of the least probable in the final trim
+    CHOSEN = "chosen"  # the user chose to remove it, in a fork
 
 
 class Finding(NamedTuple):

@@ -82,7 +82,8 @@ def describe_change(before: int, after: int) -> str:
 def has_held_out_text(run: Trace) -> bool:
     """Whether `gain` can be measured without being given a text."""
     is_continued = run.start.tokenizer is not None
-    has_text = run.start.trial_words is not None or any(one.held_out for one in run.languages)
+    can_repeat = run.start.trial_words is not None and not run.choices  # it would not make them
+    has_text = can_repeat or any(one.held_out for one in run.languages)
     return is_continued and has_text
 
 

@@ -258,6 +258,7 @@ def _removal(run: Trace, step: int, index: int) -> Sentence:
         RemovalReason.BEATEN: "its own text was more probable in smaller pieces",
         RemovalReason.LOW_LOSS: f"its loss, {found.loss:,.2f} nats, was one of the smallest",
         RemovalReason.LOW_SCORE: "it was one of the least probable pieces in the final trim",
+        RemovalReason.CHOSEN: "you chose to remove it",
     }
     assert found.reason is not None
     sentence = say("{} was removed: {}.", run.pieces[index], why[found.reason])

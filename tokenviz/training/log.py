@@ -14,6 +14,7 @@ from tokenviz.core.tokens import Piece
 from tokenviz.models.base import Cut, Model
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
+from tokenviz.training.choices import Choice
 from tokenviz.training.events import Event, Merge, PhaseChange, Reestimate, StopReason, UnigramEvent
 from tokenviz.training.settings import Options
 
@@ -84,6 +85,13 @@ class EventLog:
     stop_reason: StopReason
     excerpt: str = ""  # the opening of the corpus, as running text
     languages: tuple[Language, ...] = ()
+    # Parity-aware BPE: see `Task.yardsticks`.
+    yardsticks: Mapping[str, Mapping[str, int]] = field(default_factory=dict, kw_only=True)
+    choices: tuple[Choice, ...] = field(default=(), kw_only=True)  # the user's, in a fork
+
+    def choice_at(self, step: int) -> Choice | None:
+        """What the user chose at this step, if the training's rule didn't decide it."""
+        return next((choice for choice in self.choices if choice.step == step), None)
 
     @property
     def steps(self) -> int:

@@ -7,6 +7,7 @@ from tokenviz.core import limits
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Piece
 from tokenviz.models.encoder import Encoder
+from tokenviz.training.choices import Chooser
 from tokenviz.training.log import Language
 from tokenviz.training.settings import Options
 
@@ -27,6 +28,7 @@ class Task:
     yardsticks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     phrases: Mapping[str, int] | None = None  # see `Counted.phrases`
     start: Encoder | None = None  # the tokenizer to continue; `reserved` holds all of its pieces
+    chooser: Chooser = field(default_factory=Chooser)  # in a fork, the user decides some steps
 
     def check_size(self, limit: limits.Limit) -> None:
         """Memory grows with the total length of the distinct words, and of SuperBPE's phrases."""

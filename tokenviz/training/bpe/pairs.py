@@ -159,6 +159,16 @@ class PairIndex:
         for pair, total, start, end in zip(*columns, strict=True):
             self.counts[pair], self._gaps[pair] = total, sorted_gaps[start:end]
 
+    def remember(self, pair: int) -> int:
+        """The pair's count. If it is below the floor it is counted again, so that it can merge."""
+        if pair not in self.counts:
+            before, after = np.asarray(self._before)[:-1], np.asarray(self._after)
+            gaps = np.flatnonzero((before == pair >> SHIFT) & (after == pair & RIGHT))
+            if len(gaps):
+                self.counts[pair] = int(np.asarray(self._weights)[gaps].sum())
+                self._gaps[pair] = gaps.tolist()
+        return self.counts.get(pair, 0)
+
     def tokens(self) -> NDArray[np.int32]:
         """The ids of the corpus as it is now, with BOUNDARY before and after every word."""
         after = np.asarray(self._after)

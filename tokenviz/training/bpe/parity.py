@@ -5,7 +5,7 @@ from functools import partial
 
 from tokenviz.training.bpe.model import build_model
 from tokenviz.training.bpe.ranking import Choice, CountRanking
-from tokenviz.training.bpe.trainer import RankedCorpus, Vocabulary, stop_reason
+from tokenviz.training.bpe.trainer import RankedCorpus, Vocabulary, overrule, stop_reason
 from tokenviz.training.events import Events, Merge
 from tokenviz.training.log import Language, Start
 from tokenviz.training.task import Task
@@ -52,18 +52,21 @@ def begin(task: Task) -> tuple[Start, Events]:
 
 def _events(vocabulary: Vocabulary, corpora: list[_LanguageCorpus]) -> Events:
     while not vocabulary.is_full and (turn := _next_turn(corpora)):
-        language, (winner, runners_up, tied, _) = turn
+        worst_off, choice = turn
+        if vocabulary.chooser.now:
+            choice = overrule(choice, vocabulary, worst_off, *corpora)
+        language, (winner, runners_up, tied, _) = worst_off.language.name, choice
         pair, token = vocabulary.learn(winner)
         replaced = sum([corpus.merge(pair, token) for corpus in corpora])
         yield Merge(winner, token, replaced, _length(corpora), runners_up, tied, language=language)
     return stop_reason(vocabulary, *corpora)
 
 
-def _next_turn(corpora: list[_LanguageCorpus]) -> tuple[str, Choice] | None:
+def _next_turn(corpora: list[_LanguageCorpus]) -> tuple[_LanguageCorpus, Choice] | None:
     """The worst-off language chooses. A language that has no pairs left passes its turn."""
     for corpus in sorted(corpora, key=_LanguageCorpus.tokens_needed, reverse=True):
         if choice := corpus.ranking.choose():
-            return corpus.language.name, choice
+            return corpus, choice
     return None
 
 

@@ -24,6 +24,9 @@ class Ranking(Protocol):
     def choose(self) -> Choice | None:
         """The best pair now, or None if none is allowed."""
 
+    def candidate(self, pair: int) -> Candidate:
+        """The count and score of any pair that the index holds."""
+
     def update(self, pair: int, token: int, replaced: int, changed: list[int]) -> None:
         """Update the ranking after a merge that the index has just made."""
 
@@ -84,6 +87,9 @@ class CountRanking:
         runners_up = tuple(map(_CANDIDATE, ordered[-2 : -RUNNERS_UP - 2 : -1]))
         tied = len(ordered) - bisect_left(ordered, count, key=_COUNT) - 1
         return winner, runners_up, tied, None
+
+    def candidate(self, pair: int) -> Candidate:
+        return Candidate(pair >> SHIFT, pair & RIGHT, self._counts.get(pair, 0))
 
     def update(self, pair: int, token: int, replaced: int, changed: list[int]) -> None:
         counts, entries, ordered, floor = self._counts, self._entries, self._sorted, self._floor

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from tokenviz.core import limits
-from tokenviz.core.errors import LimitError
+from tokenviz.core.errors import InputError, LimitError
+from tokenviz.core.prose import quote
 from tokenviz.training.bpe.pairs import SHIFT, PairIndex
-from tokenviz.training.bpe.ranking import CountRanking, Ranking, tie_key
-from tokenviz.training.events import Candidate, Events, Merge, StopReason
+from tokenviz.training.bpe.ranking import Choice, CountRanking, Ranking, tie_key
+from tokenviz.training.events import RUNNERS_UP, Candidate, Events, Merge, StopReason
 from tokenviz.training.log import Start
 from tokenviz.training.task import Task
 
@@ -19,7 +20,7 @@ class Vocabulary:
     """The pieces and merges that have been learned so far."""
 
     def __init__(self, task: Task) -> None:
-        self.options = task.options
+        self.options, self.chooser = task.options, task.chooser
         self.start = (*task.reserved, *task.alphabet)
         self.pieces = list(self.start)
         self.merges: list[tuple[int, int]] = []  # (the pair, the id of the token that it makes)
@@ -47,6 +48,9 @@ class Vocabulary:
         merge = winner.left << SHIFT | winner.right, token
         self.merges.append(merge)
         return merge
+
+    def may_merge(self, pair: int) -> bool:
+        return True
 
     def index(self, words: Mapping[str, int]) -> PairIndex:
         """The pairs in these words, after the merges so far."""
@@ -77,10 +81,40 @@ class RankedCorpus:
 def merges(vocabulary: Vocabulary, corpus: RankedCorpus) -> Iterator[Merge]:
     """The training loop. It ends when the vocabulary is full or no pair can be merged."""
     while not vocabulary.is_full and (choice := corpus.ranking.choose()):
+        if vocabulary.chooser.now:
+            choice = overrule(choice, vocabulary, corpus)
         winner, runners_up, tied, most_frequent = choice
         pair, token = vocabulary.learn(winner)
         replaced = corpus.merge(pair, token)
         yield Merge(winner, token, replaced, corpus.index.length, runners_up, tied, most_frequent)
+
+
+def overrule(
+    usual: Choice, vocabulary: Vocabulary, corpus: RankedCorpus, *others: RankedCorpus
+) -> Choice:
+    """In a fork, the user's pair wins. The rule's best pairs are its runners-up, with no tie."""
+    assert vocabulary.chooser.now is not None
+    step, (left, right) = vocabulary.chooser.now.step, vocabulary.chooser.now.pieces
+    pair, known = left << SHIFT | right, range(len(vocabulary.pieces))
+    if left not in known or right not in known:
+        raise InputError(f"The pair chosen for step {step:,} has a token that isn't made yet.")
+    name = " + ".join(str(quote([vocabulary.pieces[half]])) for half in (left, right))
+    if not sum(one.index.remember(pair) for one in (corpus, *others)):
+        raise InputError(
+            f"{name} occurs nowhere in the corpus at step {step:,}, so it can't merge."
+        )
+    if not vocabulary.may_merge(pair):
+        raise InputError(
+            f"{name} can't merge, because continued training never merges a fallback byte, or a "
+            "pair that spells a token of the starting tokenizer."
+        )
+    best, runners_up, _, most_frequent = usual
+    vocabulary.chooser.displaced = best[:2]
+    winner = corpus.ranking.candidate(pair)
+    losers = tuple(one for one in (best, *runners_up) if one[:2] != (left, right))
+    most_frequent = most_frequent or best
+    lost_on_score = winner.score is not None and most_frequent.count > winner.count
+    return winner, losers[:RUNNERS_UP], 0, most_frequent if lost_on_score else None
 
 
 def stop_reason(vocabulary: Vocabulary, *corpora: RankedCorpus) -> StopReason:

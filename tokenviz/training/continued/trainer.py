@@ -21,6 +21,10 @@ class _InheritedVocabulary(Vocabulary):
         super().__init__(task)
         model = model_of(tokenizer)
         self._model = replace(model, pieces=self.start) if task.alphabet else model
+        self._may_merge = merge_rule(tokenizer, self.pieces)
+
+    def may_merge(self, pair: int) -> bool:
+        return self._may_merge(pair)
 
     def index(self, words: Mapping[str, int]) -> PairIndex:
         return PairIndex.of_encoded(words, self._model.encode_all(words), len(self.start))
@@ -47,7 +51,7 @@ def begin(task: Task) -> tuple[Start, Events]:
     longest = max(map(len, map(str.encode, task.words)))
     limits.CONTINUED_WORD.check(longest, "Break the text into lines or into documents.")
     vocabulary = _InheritedVocabulary(task, task.start)
-    may_merge = merge_rule(task.start, vocabulary.pieces)
+    may_merge = vocabulary.may_merge
     corpus = RankedCorpus(task.words, vocabulary, partial(CountRanking, may_merge=may_merge))
     size = task.options.vocab_size or len(vocabulary.start) + (task.options.merges or 0)
     instead = words_to_add(task.start, task.phrases or {}, size - task.start.vocab_size)

@@ -34,6 +34,26 @@ def check_run(run: Trace) -> None:
         _check_merges(run)
     else:
         _check_unigram(run)
+    for words in run.yardsticks.values():
+        _check_words(words)
+    _check_choices(run)
+
+
+def _check_choices(run: Trace) -> None:
+    problem, previous = "its choices don't fit its steps", 0
+    for choice in run.choices:
+        _require(previous < choice.step <= run.steps, problem)
+        event, previous = run.events[choice.step - 1], choice.step
+        if choice.action == "merge":
+            _require(isinstance(event, Merge) and choice.pieces == event.winner[:2], problem)
+            assert isinstance(event, Merge)
+            listed = [pair[:2] for pair in (event.winner, *event.runners_up[:1])]
+            _require(choice.instead_of in listed, problem)
+            continue
+        _require(run.algorithm.prunes_seeds and len(choice.pieces) == 1, problem)
+        named = (*choice.pieces, *choice.instead_of)
+        _require(len(named) <= 2 and all(0 <= i < len(run.pieces) for i in named), problem)
+        _require((named[0] in event.removed_pieces()) == (choice.action == "remove"), problem)
 
 
 def _check_words(words: Mapping[str, int]) -> None:
@@ -70,6 +90,8 @@ def _check_merges(run: Trace) -> None:
             pieces += event.added_pieces(pieces)
             continue
         pairs = (event.winner, *event.runners_up, *filter(None, [event.most_frequent]))
+        if event.language and event.winner.count == 0 and run.choice_at(step):
+            pairs = (event.winner._replace(count=1), *pairs[1:])  # it occurs in another language
         _require(all(_is_sound(pair, len(pieces), is_scored) for pair in pairs), problem)
         _require(_is_count(event.replaced) and 0 <= event.tied <= _LARGEST, problem)
         made = pieces[event.winner.left].joined(pieces[event.winner.right])

@@ -16,6 +16,7 @@ from tokenviz.core.errors import FormatError, InputError, LimitError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import decode_text, read_bytes
 from tokenviz.training.algorithms import ALGORITHMS
+from tokenviz.training.choices import Choice
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
 from tokenviz.training.events import StopReason
 from tokenviz.training.log import Language, Start
@@ -26,9 +27,7 @@ from tokenviz.training.run_file.inherited import Inherited, restore, store
 from tokenviz.training.trace import Trace
 
 FORMAT = "tokenviz-run"
-VERSION = 2
-# Version 2 only adds `start`. A run without one is saved as version 1, which older releases open.
-_PLAIN_VERSION = 1
+VERSION = 3
 
 _FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"%b"' % FORMAT.encode())
 _OPENING = 1000  # bytes
@@ -50,6 +49,8 @@ class _File(msgspec.Struct, omit_defaults=True):
     corpus_tokens: int
     events: list[tuple[str, msgspec.Raw]]  # each is decoded once its type is known
     start: Inherited | None = None
+    yardsticks: dict[str, dict[str, int]] = {}
+    choices: tuple[Choice, ...] = ()
 
 
 class _Header(msgspec.Struct):
@@ -74,7 +75,7 @@ def to_json(run: Trace) -> bytes:
         options = {name: options[name] for name in ("algorithm", *CONTINUED_OPTIONS)}
     file = _File(
         FORMAT,
-        VERSION if start else _PLAIN_VERSION,
+        _lowest_version(run),
         options,
         run.stop_reason.name.lower(),
         dict(run.words),
@@ -86,6 +87,8 @@ def to_json(run: Trace) -> bytes:
         run.start.corpus_tokens,
         [(type(event).__name__, msgspec.Raw(msgspec.json.encode(event))) for event in run.events],
         start,
+        {name: dict(words) for name, words in run.yardsticks.items()},
+        run.choices,
     )
     data = msgspec.json.encode(file)
     if len(data) > limits.RUN_FILE.most:  # never write what can't be opened
@@ -94,6 +97,13 @@ def to_json(run: Trace) -> bytes:
             f"{limits.RUN_FILE}; save its tokenizer, or train a smaller vocabulary."
         )
     return data
+
+
+def _lowest_version(run: Trace) -> int:
+    """So that older releases open every run that they would understand."""
+    if run.choices:
+        return 3
+    return 1 if run.start.tokenizer is None else 2
 
 
 def read(path: str | PathLike[str]) -> Trace:
@@ -143,7 +153,7 @@ def _check_header(header: _Header, name: str) -> None:
             f"{name} was saved by a newer tokenviz (format {version}; this one reads up to "
             f"{VERSION}), so update tokenviz to open it."
         )
-    if version not in (_PLAIN_VERSION, VERSION):
+    if version not in range(1, VERSION + 1):
         raise FormatError(f"{name} is a damaged run: it has no valid format version.")
 
 
@@ -173,6 +183,8 @@ def _build(file: _File) -> Trace:
         StopReason[file.stop_reason.upper()],
         file.excerpt,
         file.languages,
+        yardsticks=file.yardsticks,
+        choices=file.choices,
     )
 
 

@@ -61,6 +61,8 @@ def _pruning_is_complete(run: Trace) -> bool:
     # With too few seeds, training removes either all the beaten pieces or all the unused ones.
     steps = [event for event in run.events if isinstance(event, UnigramEvent)]
     reasons = {reason for event in steps for reason in event.removed.reasons}
+    if (choice := run.choice_at(run.steps)) and choice.instead_of:  # a beaten piece may have stayed
+        return True
     if reasons <= {RemovalReason.BEATEN} and len(steps) in (EM_PASSES, EM_PASSES + 1):
         own_texts = (data.decode() for data in run.model.ids_of_kind(Kind.PLAIN))
         return _every_piece_is_used(run, own_texts)

@@ -74,6 +74,13 @@ class ScoreRanking:
             most_frequent = self._candidates(commonest)[0]
         return winner, tuple(others), merits.count(ranked[0][0]) - 1, most_frequent
 
+    def candidate(self, pair: int) -> Candidate:
+        slots = np.array([self._slots[pair]], np.intp)
+        self._score(slots)  # even if it is too rare for the rule to choose
+        (candidate,) = self._candidates(slots)
+        self._rescore(slots)
+        return candidate
+
     def update(self, pair: int, token: int, replaced: int, changed: list[int]) -> None:
         left, right = pair >> SHIFT, pair & RIGHT
         self._symbol_counts = _with_room(self._symbol_counts, token, 0)
@@ -104,7 +111,9 @@ class ScoreRanking:
 
     def _rescore(self, slots: Slots) -> None:
         self._scores[slots] = -np.inf
-        slots = slots[self._counts[slots] >= self._least]
+        self._score(slots[self._counts[slots] >= self._least])
+
+    def _score(self, slots: Slots) -> None:
         lefts, rights = self._pairs[slots] >> SHIFT, self._pairs[slots] & RIGHT
         left, right = self._symbol_counts[lefts], self._symbol_counts[rights]
         if self._by_ratio:

@@ -25,8 +25,8 @@ def explain(run: Trace, step: int, token: TokenName | None = None) -> Working:
     if token is None:
         return working(run, int(step))
     if run.algorithm.merges_pairs:
-        return working(run, int(step), _pair_named(run, step, token))
-    return working(run, int(step), (_piece_named(run, token),))
+        return working(run, int(step), pair_named(run, step, token))
+    return working(run, int(step), (piece_named(run, token),))
 
 
 def working(run: Trace, step: int, indexes: Sequence[int] = ()) -> Working:
@@ -38,7 +38,7 @@ def working(run: Trace, step: int, indexes: Sequence[int] = ()) -> Working:
         if run.algorithm.merges_pairs:
             return pairs.length_working(run, step)
         return probabilities.loss_working(run, step)
-    _check_present(run, step, indexes)
+    check_present(run, step, indexes)
     if run.algorithm.merges_pairs:
         return pairs.pair_working(run, step, *indexes)
     (piece,) = indexes
@@ -69,7 +69,7 @@ def own_choice(run: Trace, step: int) -> tuple[int, ...]:
     return pairs.listed_pairs(run, step)[0][:2] if pairs.state_of(run, step) < step else ()
 
 
-def _check_present(run: Trace, step: int, indexes: Sequence[int]) -> None:
+def check_present(run: Trace, step: int, indexes: Sequence[int]) -> None:
     is_pair = run.algorithm.merges_pairs
     if len(indexes) != (2 if is_pair else 1) or not all(0 <= i < len(run.pieces) for i in indexes):
         raise InputError(f"This run has no {'pair' if is_pair else 'piece'} {indexes!r:.60}.")
@@ -93,7 +93,7 @@ def _check_learned(run: Trace, step: int, index: int) -> None:
         )
 
 
-def _piece_named(run: Trace, name: object) -> int:
+def piece_named(run: Trace, name: object) -> int:
     if (index := _find(run, name)) is None:
         shown = quote([name]) if isinstance(name, Piece) else quote_text(str(name))
         raise InputError(f"This run has no piece {shown}.")
@@ -112,9 +112,9 @@ def _find(run: Trace, name: object) -> int | None:
     return next((i for i, piece in enumerate(run.pieces) if piece.label == name), None)
 
 
-def _pair_named(run: Trace, step: int, name: object) -> tuple[int, ...]:
+def pair_named(run: Trace, step: int, name: object) -> tuple[int, ...]:
     if isinstance(name, tuple | list) and not isinstance(name, Piece) and len(name) == 2:
-        return tuple(_piece_named(run, half) for half in name)
+        return tuple(piece_named(run, half) for half in name)
     if not isinstance(name, str | Piece):
         raise InputError(f'Name a pair by its two tokens, such as ("u", "g"), not {name!r:.60}.')
     if isinstance(name, str):
@@ -125,7 +125,7 @@ def _pair_named(run: Trace, step: int, name: object) -> tuple[int, ...]:
         if name in (made, made.label) or (isinstance(name, str) and Piece(name.encode()) == made):
             return pair[:2]
     if isinstance(name, str) and name.count(" + ") == 1:
-        return _pair_named(run, step, name.split(" + "))
+        return pair_named(run, step, name.split(" + "))
     shown = quote([name]) if isinstance(name, Piece) else quote_text(name)
     raise InputError(
         f"None of the best candidates at step {step:,} would make {shown}. To see the working "

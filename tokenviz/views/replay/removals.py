@@ -19,6 +19,7 @@ _WHY_REMOVED = {
     RemovalReason.BEATEN: "Its own text is more probable when split into smaller pieces.",
     RemovalReason.LOW_LOSS: "The corpus needs it less than the pieces that stay.",
     RemovalReason.LOW_SCORE: "It is among the least probable pieces.",
+    RemovalReason.CHOSEN: "You chose to remove it.",
 }
 # So that stepping through a large round piece by piece shows both of its ends.
 _SHOWN_AT_EACH_END = 10

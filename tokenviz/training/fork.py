@@ -1,0 +1,125 @@
+"""Fork a run: change one decision, and train on by the usual rule.
+
+Training is deterministic, so a fork is the same training again, with the user deciding some steps.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from tokenviz.core.collector import collector_paused
+from tokenviz.core.errors import InputError
+from tokenviz.core.prose import quote
+from tokenviz.core.tokens import Kind
+from tokenviz.training.choices import Action, Choice
+from tokenviz.training.events import Event, Merge, PhaseChange, StopReason
+from tokenviz.training.start import reserved_pieces
+from tokenviz.training.task import Task
+from tokenviz.training.trace import Trace
+from tokenviz.training.working.choose import TokenName, check_present, pair_named, piece_named
+
+_DIFFERS = (
+    "This run can't be forked, because training on its words doesn't give its own steps. It may "
+    "have been edited, or saved by another version of tokenviz. Train it again, and fork that run."
+)
+
+
+def named_choice(run: Trace, step: int, **given: TokenName | None) -> Choice:
+    """The choice that `Run.fork`'s arguments describe."""
+    actions: tuple[Action, ...] = ("merge", "remove", "keep")
+    named = [(action, name) for action in actions if (name := given.get(action)) is not None]
+    if len(named) != 1:
+        raise InputError("Give exactly one of merge=, remove= and keep=, to say what to change.")
+    ((action, name),) = named
+    _check_step(run, step, action)
+    pieces = pair_named(run, step, name) if action == "merge" else (piece_named(run, name),)
+    return Choice(int(step), action, pieces)
+
+
+def fork(run: Trace, choice: Choice) -> Trace:
+    """Choices before this one's step stay. Later ones are dropped, because those steps change."""
+    _check_step(run, choice.step, choice.action)
+    check_present(run, choice.step, choice.pieces)
+    if choice.action != "merge":
+        piece = run.pieces[choice.pieces[0]]
+        if piece.kind is not Kind.PLAIN or len(piece.data.decode()) == 1:
+            raise InputError(
+                f"{quote([piece])} is always kept, so that every text can be encoded. Choose a "
+                "learned piece of two or more characters."
+            )
+        raise InputError("Unigram can't be forked yet.")
+    if run.options.parity and not run.yardsticks:  # an older file may have left its yardstick out
+        retrain(run, run.choices, same_before=run.steps + 1)
+    earlier = [one for one in run.choices if one.step < choice.step]
+    return retrain(run, [*earlier, choice], same_before=choice.step)
+
+
+def unfork(run: Trace, keeping: int = 0) -> Trace:
+    """The run with only its first `keeping` choices."""
+    if keeping >= len(run.choices):
+        return run
+    return retrain(run, run.choices[:keeping], same_before=run.choices[keeping].step)
+
+
+@collector_paused()
+def retrain(run: Trace, choices: Iterable[Choice], same_before: int = 1) -> Trace:
+    """The run's training again, with these choices. The earliest steps are the run's own."""
+    wanted = {choice.step: choice for choice in choices}
+    task = _task_of(run)
+    begin = run.algorithm.begin_from_start if task.start else run.algorithm.begin
+    assert begin is not None
+    start, source = begin(task)
+    if start.pieces != run.start.pieces or not np.allclose(start.scores, run.start.scores):
+        raise InputError(_DIFFERS)
+    events: list[Event] = []
+    made: list[Choice] = []
+    for step in count(1):
+        task.chooser.now, task.chooser.displaced = wanted.get(step), ()
+        try:
+            event = next(source)
+        except StopIteration as end:
+            stop_reason: StopReason = end.value
+            break
+        if step < same_before:
+            if not _decides_alike(event, run.events[step - 1]):
+                raise InputError(_DIFFERS)
+            event = run.events[step - 1]
+        events.append(event)
+        if step in wanted:
+            made.append(replace(wanted[step], instead_of=task.chooser.displaced))
+    if len(made) < len(wanted) or len(events) < same_before - 1:
+        raise InputError(_DIFFERS)
+    return replace(run, events=tuple(events), stop_reason=stop_reason, choices=tuple(made))
+
+
+def _check_step(run: Trace, step: int, action: Action) -> None:
+    run.check_step(step)
+    title = run.algorithm.title
+    if run.algorithm.merges_pairs and action != "merge":
+        raise InputError(f"{title} removes no pieces. Fork it with merge=(left, right).")
+    if not run.algorithm.merges_pairs and action == "merge":
+        raise InputError(f"{title} merges no pairs. Fork it with remove= or keep=.")
+    if step == 0:
+        raise InputError("Step 0 is the start, and makes no decision. The first is step 1.")
+    if action == "merge" and not isinstance(run.events[step - 1], Merge):
+        raise InputError(f"Step {step:,} merges no pair, so it has no choice to change.")
+
+
+def _task_of(run: Trace) -> Task:
+    start = run.start.tokenizer
+    reserved = start.pieces if start else tuple(reserved_pieces(run.options))
+    alphabet = run.start.pieces[len(reserved) :]
+    phrases = next((event.words for event in run.events if isinstance(event, PhaseChange)), None)
+    return Task(
+        run.options, reserved, alphabet, run.words, run.languages, run.yardsticks, phrases, start
+    )
+
+
+def _decides_alike(first: Event, second: Event) -> bool:
+    """Scores are not compared, because they may differ by rounding on another computer."""
+    if isinstance(first, Merge) and isinstance(second, Merge):
+        return first.winner[:3] == second.winner[:3]
+    is_same_kind = type(first) is type(second)
+    return is_same_kind and set(first.removed_pieces()) == set(second.removed_pieces())
