@@ -15,9 +15,10 @@ from tokenviz.api.read import parse_run
 from tokenviz.core.errors import FormatError, InputError
 from tokenviz.corpora import udhr
 from tokenviz.formats.huggingface import export
-from tokenviz.textbook import bpe, wordpiece
+from tokenviz.textbook import bpe, unigram, wordpiece
 from tokenviz.training import run_file
 from tokenviz.training.bpe import ranking
+from tokenviz.training.events import Prune, Reestimate, RemovalReason
 from tokenviz.training.follow import token_counts, training_history
 
 NEAR = {"near": 5, "new": 3, "car": 3, "sea": 4}
@@ -162,6 +163,62 @@ def test_parity_can_merge_a_pair_of_another_language():
     run = tv.train(mix(), merges=10, parity=True)
     fork = run.fork(1, merge=("t", "h"))
     assert fork.events[0].winner.count == 0 < fork.events[0].replaced and reopened(fork) == fork
+
+
+def brute_unigram(counts, size, chosen):
+    scores, removed = unigram.seed_scores(counts), []
+    while len(scores) > size:
+        losses = {p: unigram.loss_without(p, counts, scores) for p in scores if len(p) > 1}
+        action, piece = chosen.get(len(removed) + 1, ("keep", None))
+        if action == "keep":
+            piece = min(losses.keys() - {piece}, key=lambda p: (round(losses[p], 9), scores[p], p))
+        removed.append((piece, pytest.approx(losses[piece], abs=1e-9)))
+        del scores[piece]
+    return removed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_exact_unigram_fork_equals_a_brute_force_trainer(seed):
+    rng = random.Random(seed)
+    counts = dict(list(random_words(rng, 4).items())[:5])
+    size, chosen = len(set("".join(counts))) + 2, {}
+    run = tv.train(
+        counts,
+        "unigram",
+        vocab_size=size + 1,
+        prune="exact",
+        byte_fallback=False,
+        pre_tokenizer="whitespace",
+    )
+    for step in sorted(rng.sample(range(1, run.steps + 1), 2)):
+        event = run.events[step - 1]
+        action = rng.choice(["keep", "remove"])
+        index = event.removed.pieces[0] if action == "keep" else rng.choice(event.spared.pieces)
+        chosen[step] = action, run.pieces[index].label
+        run = run.fork(step, **{action: run.pieces[index]})
+    removed = [(run.pieces[e.removed.pieces[0]].label, e.removed.losses[0]) for e in run.events]
+    assert removed == brute_unigram(counts, size, chosen) and reopened(run) == run
+
+
+@pytest.mark.parametrize("size", [420, 5000])
+def test_every_step_of_unigrams_rounds_can_keep_or_remove_a_piece(size):
+    run = tv.train(ENGLISH[:1500], "unigram", vocab_size=size)
+    staying = next(i for i in run.vocabulary_at(run.steps)[257:] if len(run.pieces[i].data) > 2)
+    steps = [step for step, event in enumerate(run.events, 1) if event.removed]
+    for step in steps[:2] + steps[-2:]:
+        event = run.events[step - 1]
+        going, has_quota = set(event.removed.pieces), not isinstance(event, Reestimate)
+        kept = run.fork(step, keep=run.pieces[event.removed.pieces[0]])
+        now = set(kept.events[step - 1].removed.pieces)
+        assert now == going - {event.removed.pieces[0]} | set(kept.choices[0].instead_of)
+        assert len(kept.choices[0].instead_of) == has_quota and reopened(kept) == kept
+        if isinstance(event, Prune) or size == 420:
+            fork = run.fork(step, remove=run.pieces[staying])
+            found = {one.piece: one.reason for one in fork.events[step - 1].removed}
+            assert found.keys() == going - set(fork.choices[0].instead_of) | {staying}
+            assert found[staying] is RemovalReason.CHOSEN and reopened(fork) == fork
+            assert size == 5000 or fork.vocab_sizes[-1] == kept.vocab_sizes[-1] == size
+    assert steps
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,6 @@ def fork(run: Trace, choice: Choice) -> Trace:
                 f"{quote([piece])} is always kept, so that every text can be encoded. Choose a "
                 "learned piece of two or more characters."
             )
-        raise InputError("Unigram can't be forked yet.")
     if run.options.parity and not run.yardsticks:  # an older file may have left its yardstick out
         retrain(run, run.choices, same_before=run.steps + 1)
     earlier = [one for one in run.choices if one.step < choice.step]

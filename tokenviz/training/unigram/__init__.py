@@ -29,7 +29,7 @@ def begin(task: Task) -> tuple[Start, Events]:
     )
     pieces = (*reserved, *(Piece(text.encode()) for text in seeds.texts))
     start = Start(pieces, trainer.corpus_tokens, trainer.scores, trainer.loss)
-    return start, trainer.train(target)
+    return start, trainer.train(target, task.chooser)
 
 
 def _check_length(words: Mapping[str, int]) -> None:

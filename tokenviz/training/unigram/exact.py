@@ -13,6 +13,7 @@ from typing import NamedTuple
 from tokenviz.core import limits
 from tokenviz.core.tokens import Piece
 from tokenviz.models.unigram import Edge, Unigram
+from tokenviz.training.choices import Chooser
 from tokenviz.training.events import (
     RUNNERS_UP,
     Events,
@@ -22,6 +23,7 @@ from tokenviz.training.events import (
     RemovalReason,
     StopReason,
 )
+from tokenviz.training.unigram.chosen import reordered
 from tokenviz.training.unigram.seeds import Seeds
 
 _TIE_DIGITS = 9  # losses that agree this far differ only by rounding
@@ -104,10 +106,15 @@ class ExactTrainer:
         self._own_splits: dict[int, _Split] = {}
         self._gone: set[int] = set()
 
-    def train(self, target: int) -> Events:
+    def train(self, target: int, chooser: Chooser) -> Events:
         for _ in range(len(self._texts) - target):
-            piece, *nearest = self._lowest(1 + RUNNERS_UP)
+            ranking, chosen = self._lowest(1 + RUNNERS_UP), None
+            if chooser.now:
+                everything = [rank.piece for rank in sorted(self._ranks.values())]
+                ranking, chosen = reordered(everything, 1, chooser, self._first_id)
+            piece, *nearest = ranking[: 1 + RUNNERS_UP]
             reason = RemovalReason.LOW_LOSS if self._uses[piece] else RemovalReason.UNUSED
+            reason = RemovalReason.CHOSEN if piece == chosen else reason
             removed = _columns([self._finding(piece, reason)])
             spared = _columns([self._finding(other, None) for other in nearest])
             self._remove(piece)

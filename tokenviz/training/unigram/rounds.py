@@ -5,6 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
+from tokenviz.training.choices import Chooser
 from tokenviz.training.events import (
     RUNNERS_UP,
     Event,
@@ -19,6 +20,7 @@ from tokenviz.training.events import (
 from tokenviz.training.settings import EmRule
 from tokenviz.training.unigram import em
 from tokenviz.training.unigram.arrays import Floats, Ints
+from tokenviz.training.unigram.chosen import reordered, with_choice
 from tokenviz.training.unigram.lattice import CorpusLattice
 from tokenviz.training.unigram.prune import Appraisal, appraise
 from tokenviz.training.unigram.seeds import Seeds
@@ -44,7 +46,8 @@ class RoundTrainer:
     def scores(self) -> tuple[float, ...]:
         return tuple(self._scores[self._alive].tolist())
 
-    def train(self, target: int) -> Events:
+    def train(self, target: int, chooser: Chooser) -> Events:
+        self._target, self._chooser = target, chooser
         if len(self._alive) < target:  # the seeds can't fill the vocabulary
             stop_early = self._keep_usable if self._seeds.all_repeat else self._keep_used
             yield from stop_early()
@@ -100,13 +103,22 @@ class RoundTrainer:
         rare = pieces[expected[pieces] < em.RARE_BELOW]
         room = len(self._alive) - keep_at_least
         # Plain EM removes nothing: that could lower the likelihood.
-        if self._rule == "bayesian" and len(rare) and room > 0:
-            rare = rare[np.argsort(expected[rare], kind="stable")[:room]]
+        room = max(room, 0) if self._rule == "bayesian" else 0
+        rare, chosen = rare[np.argsort(expected[rare], kind="stable")[:room]], None
+        if self._chooser.now:
+            spare = len(self._alive) - len(rare) - self._target
+            going, chosen = with_choice(
+                rare.tolist(), pieces.tolist(), spare, self._chooser, self._reserved
+            )
+            rare = np.array(going, np.int32)
+        if len(rare):
             appraisal = self._appraise(rare)
             removing = _lowest_loss_first(appraisal, np.arange(len(rare), dtype=np.int32))
-            removed = self._findings(
-                appraisal, removing, repeat(RemovalReason.RARE, len(rare)), expected
+            reasons = (
+                RemovalReason.CHOSEN if piece == chosen else RemovalReason.RARE
+                for piece in rare[removing].tolist()
             )
+            removed = self._findings(appraisal, removing, reasons, expected)
             self._remove(rare)
         self._set_scores(em.maximize(expected[self._alive], self._rule))
         return Reestimate(self.scores, removed, self.loss, self.corpus_tokens)
@@ -136,7 +148,14 @@ class RoundTrainer:
         self, appraisal: Appraisal, ranking: Ints, keep: int, reasons: list[RemovalReason]
     ) -> tuple[Findings, Findings]:
         """Remove from the front of the ranking. Also list the pieces that were next in line."""
-        removing, staying = np.split(ranking, [len(self._alive) - keep])
+        going = len(self._alive) - keep
+        if self._chooser.now:
+            order = appraisal.pieces[ranking].tolist()
+            order, chosen = reordered(order, going, self._chooser, self._reserved)
+            ranking = np.searchsorted(appraisal.pieces, order)
+            if chosen is not None:
+                reasons[np.searchsorted(appraisal.pieces, chosen)] = RemovalReason.CHOSEN
+        removing, staying = np.split(ranking, [going])
         removing, nearest = _lowest_loss_first(appraisal, removing), staying[:RUNNERS_UP]
         removed = self._findings(
             appraisal, removing, (reasons[i] for i in removing.tolist()), self._uses
