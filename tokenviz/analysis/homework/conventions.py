@@ -88,6 +88,7 @@ class Method:
     special_tokens: tuple[str, ...]
     by_line: bool = False  # each line is a document of its own
     rewrite: Callable[[str], Iterable[str]] | None = None  # turns a document into others, first
+    only_cuts: bool = False  # whether that rewrite cuts the text without changing it
     weighs_words: bool = True  # if not, each distinct word counts once
     tally: str = "correct"  # a key of `TALLIES`
     merging: str = "correct"  # a key of `MERGINGS`

@@ -34,7 +34,8 @@ class AssignedCorpus:
     def words(self, method: Method) -> dict[str, int]:
         if method.word_rules not in self._words:
             # A rewrite of a whole document may join text across the edge of a stretch.
-            is_plain = not method.rewrite and method.word_rules != self._convention.word_rules
+            is_local = not method.rewrite or method.only_cuts
+            is_plain = is_local and method.word_rules != self._convention.word_rules
             by_stretch = self.has_stretches_for(method) and (method.by_line or is_plain)
             documents = self._stretches if by_stretch else self.documents
             self._words[method.word_rules] = method.count_words(documents)

@@ -179,12 +179,12 @@ def _special_token_variants(method: Method, documents: Documents) -> Iterator[Va
         yield Mistake("special_tokens", joined), replaced
     captured = re.compile(f"({escaped.pattern})")
     counted = f"The text is split at {names}, but the token's own text is still counted. {advice}"
-    yield Mistake("special_tokens", counted), replace(plain, rewrite=captured.split)
+    yield Mistake("special_tokens", counted), replace(plain, rewrite=captured.split, only_cuts=True)
     parts = [re.escape(part) for token in tokens for part in token.split("|") if part]
     if parts and any("|" in token for token in tokens):
         unescaped = f"{names} is used as a regular expression, where | means “or”. Use re.escape."
         split = re.compile("|".join(parts)).split
-        yield Mistake("special_tokens", unescaped), replace(plain, rewrite=split)
+        yield Mistake("special_tokens", unescaped), replace(plain, rewrite=split, only_cuts=True)
         rejoined = f"{unescaped} The parts are then joined again. {advice}"
         joining = replace(plain, rewrite=lambda text: ["".join(split(text))])
         yield Mistake("special_tokens", rejoined), joining
