@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tokenviz.effects.model import LanguageModel as LanguageModel
     from tokenviz.explain.explanation import Explanation as Explanation
     from tokenviz.explain.why_not import Verdict as Verdict
+    from tokenviz.notebook.explore import explore as explore
     from tokenviz.pretrained import load as load
 
 # Each is imported on first use, so that a worker or a command doesn't wait for pandas.
@@ -46,6 +47,7 @@ _HOMES = {
     "check_merges": "analysis.homework",
     "compare_languages": "analysis.languages",
     "compare_tokenizers": "analysis.mismatch",
+    "explore": "notebook.explore",
     "load": "pretrained",
     "load_model": "effects.loading",
     "load_run": "api.read",

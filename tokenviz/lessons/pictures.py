@@ -11,10 +11,9 @@ from tokenviz.explain.sampling import split_frequencies
 from tokenviz.vectors.table import check_tokenizer
 from tokenviz.views import why
 from tokenviz.views.assets import fragment
-from tokenviz.views.markup import running_text
 from tokenviz.views.replay import pair_fragment, replay_fragment
 from tokenviz.views.sentences import with_plain_text
-from tokenviz.views.tokens import chips_html, label_html
+from tokenviz.views.tokenize.rows import splits_html
 
 _MOST_SPLITS = 8
 
@@ -52,22 +51,10 @@ def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool =
     if isinstance(tokenizers, str) or not isinstance(tokenizers, Iterable):
         tokenizers = [tokenizers]
     chosen = list(tokenizers)
-    rows, lines = [], []
     for tokenizer in chosen:
         check_tokenizer(tokenizer)
-        for text in texts:
-            encoding = tokenizer.encode(text)
-            headings = [running_text(tokenizer.name)] if len(chosen) > 1 or len(texts) == 1 else []
-            headings += [label_html(text)] if len(texts) > 1 else []
-            count = counted(len(encoding), "token")
-            rows.append(
-                f'<div class="tv-heading">{": ".join(headings)}</div>'
-                f'<div class="tv-note">{count}</div>'
-                f"<div>{chips_html(encoding.tokens, ids=ids)}</div>"
-            )
-            lines.append(f"{tokenizer.name}: {' '.join(encoding.labels)}")
-    grid = f'<div class="tv-splits-grid">{"".join(rows)}</div>'
-    return Picture(fragment(grid, "lessons.css"), "\n".join(lines))
+    lines = (f"{one.name}: {' '.join(one.encode(text).labels)}" for one in chosen for text in texts)
+    return Picture(splits_html(chosen, texts, ids=ids), "\n".join(lines))
 
 
 def random_splits(

@@ -22,12 +22,17 @@ def screen_js() -> str:
         "deck": tour.deck_css(),
     }
     source = static("view.js") + _read(*_SCRIPTS)
-    source = re.sub(r"(?m)^import [^;]+;\n|^export (default )?", "", source)
+    source = re.sub(r"(?m)^export (default )?", "", without_imports(source))
     # The function keeps these scripts' names apart from those of the deck and its player.
     return (
         f"{tour.deck_js()}export const mountScreen = (() => {{\n"
         f"const STYLES = {json.dumps(styles)};\n{source}\nreturn mountScreen;\n}})();\n"
     )
+
+
+def without_imports(script: str) -> str:
+    """For a script that is joined to those that it imports."""
+    return re.sub(r"(?m)^import [^;]+;\n", "", script)
 
 
 def base_css() -> str:

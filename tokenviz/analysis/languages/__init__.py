@@ -59,7 +59,7 @@ def compare_languages(
                 "a run's .tokenizer."
             )
     chosen = choose_texts(None if texts is None else own_texts(texts), languages, reference)
-    return table_of(compare(tokenizers, chosen, reference))
+    return table_of(compare(tokenizers, chosen, reference), tokenizers)
 
 
 def choose_texts(

@@ -1,11 +1,13 @@
 """A comparison as a pandas DataFrame. Import this late, since the static site has no pandas."""
 
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any, ClassVar
 
 import pandas as pd
 
 from tokenviz.analysis.languages.comparison import LanguageComparison
+from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import render
 from tokenviz.core.errors import InputError
 
@@ -13,19 +15,23 @@ from tokenviz.core.errors import InputError
 class LanguageTable(pd.DataFrame):
     """A DataFrame that draws itself in a notebook. Once changed, it is shown as a plain table."""
 
-    _metadata: ClassVar[list[str]] = ["comparison"]
+    _metadata: ClassVar[list[str]] = ["comparison", "tokenizers"]
     comparison: LanguageComparison
+    tokenizers: Mapping[str, Tokenizer]  # by their names in the table
 
     def save_figure(
         self, path: str | PathLike[str], *, metric: str = "premium", dark: bool = False
     ) -> None:
         """Draw the chart of one column, such as "tokens", as an SVG, PDF or PNG file."""
+        self.check_unchanged()
+        render(self.comparison, "figure", path=path, metric=metric, dark=dark)
+
+    def check_unchanged(self) -> None:
         if not self._is_as_made():
             raise InputError(
                 "This table has been changed, so the figure would not match it. To draw other "
                 "languages or tokenizers, compare them again."
             )
-        render(self.comparison, "figure", path=path, metric=metric, dark=dark)
 
     def _repr_html_(self) -> Any:
         if self._is_as_made():
@@ -39,8 +45,8 @@ class LanguageTable(pd.DataFrame):
         return self.comparison.to_frame().equals(self)
 
 
-def table_of(comparison: LanguageComparison) -> LanguageTable:
+def table_of(comparison: LanguageComparison, tokenizers: Mapping[str, Tokenizer]) -> LanguageTable:
     frame = comparison.to_frame()
     table = LanguageTable(frame)
-    table.attrs, table.comparison = frame.attrs, comparison
+    table.attrs, table.comparison, table.tokenizers = frame.attrs, comparison, dict(tokenizers)
     return table

@@ -44,6 +44,7 @@ class Host:
     def __init__(self) -> None:
         self.files: dict[str, Files] = {}  # by the key of their Upload
         self.runs: dict[str, Run] = {}  # a notebook's own, each in place of the Upload of its key
+        self.run_names: tuple[str, str] | None = None  # if it has two
         self.failures: dict[str, str] = {}  # why each download failed, until it is tried again
         self.versions: dict[str, Found] = {}  # of Hub tokenizers, which one visit keeps using
         self.visit_id = secrets.token_hex(4)  # tells this user's own click apart from a link

@@ -37,6 +37,7 @@ class ClickedToken(NamedTuple):
     step: int
     start: int
     end: int
+    lane: int = 0  # 1 for the second of two runs, whose own step `step` then is
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def shown_runs(state: TrainState, host: Host) -> Shown:
         notes += _surprises(subject, lane.recipe, trained)
     last = run.steps
     if state.shows_pair:
-        names = pair_names((lanes[0].recipe, runs[0]), (lanes[1].recipe, runs[1]))
+        names = host.run_names or pair_names((lanes[0].recipe, runs[0]), (lanes[1].recipe, runs[1]))
         last = len(timeline(run, runs[1].run).counts) - 1
     step, piece = state.step, state.piece
     if step is not None and step > last:

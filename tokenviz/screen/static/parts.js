@@ -62,8 +62,8 @@ export function partsOf(root, send, transport, signal) {
       ...position,
       ...(part.options.keys === "page" && !transport.ownsKeys && { keys: "focus" }),
       onChange: (now) => part.reportsPosition && transport.onPosition?.(now),
-      onToken: (_word, step, { tokenStart: start, tokenEnd: end }) =>
-        send({ kind: "act", key, value: { step, start, end } }),
+      onToken: (_word, step, { tokenStart: start, tokenEnd: end, lane }) =>
+        send({ kind: "act", key, value: { step, start, end, lane } }),
       onWorking: (step, indexes) =>
         send({ kind: "explain", key: part.digest, value: { step, indexes }, isQuiet: true }),
     });

@@ -16,7 +16,7 @@ from tokenviz.views.names import marked
 from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
 from tokenviz.views.replay.series import series
 from tokenviz.views.replay.texts import default_sample
-from tokenviz.views.replay.timeline import timeline
+from tokenviz.views.replay.timeline import Timeline, timeline
 from tokenviz.views.replay.wire import Phrasebook
 
 Identity = Callable[[Piece], Hashable]
@@ -37,11 +37,9 @@ def pair_data(
 def pair(a: Run, b: Run, sample: str | None, names: Sequence[str] | None) -> Json:
     names = _names(a, b, names)
     shared = timeline(a, b)
-    by_letters = _spelling(a) != _spelling(b)
-    identity: Identity = _letters if by_letters else _as_spelled
-    sides = _Side(a, shared.steps[0], identity), _Side(b, shared.steps[1], identity)
+    sides = _sides(a, b, shared)
     alone = sides[0].without(sides[1]), sides[1].without(sides[0])
-    position, parting = _parting(sides, alone, names, identity)
+    position, parting = _parting(sides, alone, names)
     sample = default_sample(a) if sample is None else sample
     lanes = []
     for side, name, only, half in zip(sides, names, alone, parting, strict=True):
@@ -57,15 +55,34 @@ def pair(a: Run, b: Run, sample: str | None, names: Sequence[str] | None) -> Jso
         "counts": shared.counts,
         "opening": max(shared.first_shared, position or 0),
         "landmarks": _landmarks(sides, names, position),
-        "note": _MARKS_IGNORED if by_letters else "",
+        "note": _MARKS_IGNORED if sides[0].identity is _letters else "",
     }
+
+
+def opening_position(a: Run, b: Run) -> int:
+    """Where the player opens by default: at the first difference that both runs reach."""
+    shared = timeline(a, b)
+    sides = _sides(a, b, shared)
+    alone = sides[0].without(sides[1]), sides[1].without(sides[0])
+    position, _ = _parting(sides, alone, default_names(a, b))
+    return max(shared.first_shared, position or 0)
+
+
+def default_names(a: Run, b: Run) -> tuple[str, str]:
+    first, second = algorithm_name(a), algorithm_name(b)
+    return (first, second) if first != second else (f"{first} A", f"{second} B")
+
+
+def _sides(a: Run, b: Run, shared: Timeline) -> tuple["_Side", "_Side"]:
+    identity: Identity = _letters if _spelling(a) != _spelling(b) else _as_spelled
+    return _Side(a, shared.steps[0], identity), _Side(b, shared.steps[1], identity)
 
 
 class _Side:
     """One run's step at each position, and the positions at which it has each token."""
 
     def __init__(self, run: Run, steps: list[int], identity: Identity) -> None:
-        self.run, self.steps = run, steps
+        self.run, self.steps, self.identity = run, steps, identity
         self._forward = sorted(self.steps)
         self.lives: dict[Hashable, tuple[Life, int]] = {}
         end, plays_backwards = len(steps), steps[0] > steps[-1]
@@ -115,11 +132,11 @@ def _parting(
     sides: tuple[_Side, _Side],
     alone: Sequence[list[tuple[int, int, int]]],
     names: Sequence[str],
-    identity: Identity,
 ) -> tuple[int | None, tuple[Sentence, Sentence]]:
     """Where the runs first differ, and a sentence in two halves, each with one run's tokens."""
     if max(map(len, names)) > _LONGEST_REPEATED_NAME:  # each name is just below, above its run
         names = "the first run", "the second run"
+    identity = sides[0].identity
     merges = [
         [(step, event) for step, event in enumerate(side.run.events, 1) if isinstance(event, Merge)]
         for side in sides
@@ -167,8 +184,7 @@ def _landmarks(
 
 def _names(a: Run, b: Run, names: Sequence[str] | None) -> Sequence[str]:
     if names is None:
-        first, second = algorithm_name(a), algorithm_name(b)
-        return (first, second) if first != second else (f"{first} A", f"{second} B")
+        return default_names(a, b)
     if isinstance(names, str) or len(names) != 2:
         raise InputError("Two runs need two names.")
     for name in names:
