@@ -2,6 +2,7 @@ import pytest
 
 import tokenviz as tv
 from tokenviz.corpora.examples import EXAMPLES
+from tokenviz.explain.lattice import Lattice
 
 LARGE = ("pydoc", "code")
 
@@ -32,6 +33,26 @@ def test_worked_examples_give_their_published_merges():
     assert merges("cs336")[:6] == ["st", "est", "ow", "low", "west", "ne"]
     assert merges("renew") == ["ne", "new", "·r", "·re", "·new", "·renew", "se", "set"]
     assert merges("aaab") == ["aa", "ab", "aaab"]
+
+
+def unigram(key):
+    return tv.train(EXAMPLES[key].load(), "unigram", **EXAMPLES[key].options["unigram"])
+
+
+def test_em_changes_a_best_split_in_the_first_small_example():
+    assert list(EXAMPLES)[1] == "cats"
+    run = unigram("cats")
+    for step, split in enumerate([["ca", "ts"], ["cat", "s"]]):
+        best, rival = Lattice.record(run.at(step).model, "cats").paths(2)
+        assert run.at(step).encode("cats").labels == split
+        assert best.share > 1.3 * rival.share  # and not by a tie
+
+
+@pytest.mark.parametrize("key", ["cats", "hug"])
+def test_some_removals_are_free_and_others_cost_something(key):
+    losses = [loss for event in unigram(key).events for loss in event.removed.losses]
+    assert min(losses) == 0
+    assert max(losses) > 1
 
 
 @pytest.mark.parametrize("key", [key for key in EXAMPLES if EXAMPLES[key].held_out])

@@ -27,6 +27,8 @@ _UNSPACED = ("tha2", "jpn")
 _MODULES = ("argparse", "calendar", "configparser", "difflib", "pprint", "statistics", "textwrap")
 _UNSEEN_MODULES = ("fractions", "shlex")
 
+_CATS = {"cat": 10, "cats": 3, "car": 5, "rat": 4, "art": 2}
+_CATS_SEED = [*"acrst", "ca", "ra", "rt", "ts", "car", "cat"]
 _HUG = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
 _HUG_SEED = [*"hugpnbs", "hu", "ug", "pu", "un", "bu", "hug", "gs", "ugs"]
 _LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
@@ -89,16 +91,36 @@ _ALL = (
         options=_sized(merges=250, pieces=500),
     ),
     Example(
+        key="cats",
+        title="cat, cats, car, rat, art",
+        description="Five words on which Unigram can be followed on paper. Watch EM change the "
+        "best split of “cats”, and then see which removals are free and which cost something.",
+        load=_CATS.copy,
+        sample="cat cats car rat art rats carts",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 6},
+            "unigram": {
+                **_PRUNE_BY_HAND,
+                "prune": "approximate",
+                "em": "plain",
+                "vocab_size": 9,
+                "seed_pieces": _CATS_SEED,
+            },
+            "wordpiece": {**_MERGE_BY_HAND, "merges": 6},
+        },
+    ),
+    Example(
         key="hug",
         title="hug, pug, pun, bun, hugs",
         description="The five words of the Hugging Face course, with its rules: the first pair "
-        "seen wins a tie, WordPiece scores by ratio, and Unigram prunes by exact loss.",
+        "seen wins a tie, WordPiece scores by ratio, and Unigram prunes by exact loss, with no EM.",
         load=_HUG.copy,
         sample="hug pug pun bun hugs bug unhug",
         held_out=None,
         options={
             "bpe": {**_MERGE_BY_HAND, "merges": 7, "tie_break": "first_seen"},
-            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 11, "seed_pieces": _HUG_SEED},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 9, "seed_pieces": _HUG_SEED},
             "wordpiece": {
                 **_MERGE_BY_HAND,
                 "merges": 7,
