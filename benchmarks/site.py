@@ -1,23 +1,38 @@
 """The static site in Chromium, on loopback with an empty cache."""
 
+import argparse
 import gzip
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from threading import Thread
+from typing import NamedTuple
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import BrowserContext, BrowserType, Page, sync_playwright
 
 import tokenviz as tv
 from benchmarks.cases import corpus
 from tokenviz.site.builder.build import build
 
 _MERGES = 8000
+_ROUNDS = 3
+# From opening the page to the frame after the answer is painted. The answer changes the URL.
+_TIME_FIRST_ANSWER = """async (box) => {
+    box.value = "Zaphod Beeblebrox";
+    for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, { bubbles: true }));
+    while (!location.href.includes("Zaphod") || document.body.dataset.python !== "idle") {
+        await new Promise((go) => setTimeout(go, 10));
+    }
+    await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+    return performance.now();
+}"""
 # From the input event until the frame after the new screen is painted.
 _TIME_TYPING = """async (text) => {
     const box = document.querySelector("main").shadowRoot.querySelector("textarea");
@@ -41,51 +56,100 @@ time.perf_counter() - start
 """
 _TRAIN_IN_PYODIDE = """async ([code, text]) => {
     const main = performance.getEntriesByType("resource").find((one) => /main.js$/.test(one.name));
-    const python = main.name.replace("main.js", "python/");
-    const createPyodideModule = (await import(`${python}pyodide.asm.js`)).default;
-    const { loadPyodide } = await import(`${python}pyodide.js`);
-    const pyodide = await loadPyodide({ createPyodideModule });
-    const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-    const library = await (await fetch(`${python}library.zip`)).arrayBuffer();
-    pyodide.unpackArchive(library, "zip", { extractDir });
+    const { loadPython } = await import(main.name.replace("main.js", "python.js"));
+    const { pyodide } = await loadPython();
     return pyodide.runPython(code, { globals: pyodide.toPy({ text }) });
 }"""
 
 
-def report() -> None:
+def report(older: Path | None = None) -> None:
+    """`older` is the folder of another build, to measure beside this one."""
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
-        folder, requested = Path(scratch, "site"), set[str]()
-        build(folder)
+        build(folder := Path(scratch, "site"))
+        _first_answers(driver.chromium, [folder, older] if older else [folder])
+        with _serving(folder) as (url, requested), _browser(driver.chromium) as context:
+            page = context.new_page()
+            _opening(page, url, requested)
+            _typing(page)
+            _training(page)
 
-        class Handler(SimpleHTTPRequestHandler):
-            def log_message(self, *_: object) -> None:
-                requested.add(self.translate_path(self.path))
 
-        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
+@contextmanager
+def _serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    """Yields the URL, and the list of files that have been requested."""
+    requested: list[str] = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_: object) -> None:
+            requested.append(self.translate_path(self.path))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder))) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, bypass_csp=True)
-        page.wait_for_timeout(2000)  # a user's browser is already running
-        _opening(page, f"http://127.0.0.1:{server.server_port}/", requested)
-        _typing(page)
-        _training(page)
+        yield f"http://127.0.0.1:{server.server_port}/", requested
         server.shutdown()
 
 
-def _opening(page: Page, url: str, requested: set[str]) -> None:
+@contextmanager
+def _browser(chromium: BrowserType) -> Iterator[BrowserContext]:
+    """A new profile that keeps its caches on the disk, as a user's does."""
+    with (
+        tempfile.TemporaryDirectory() as profile,
+        chromium.launch_persistent_context(
+            profile, executable_path=shutil.which("chromium"), bypass_csp=True
+        ) as context,
+    ):
+        context.set_default_timeout(120_000)
+        time.sleep(2)  # a user's browser is already running
+        yield context
+
+
+class _Visits(NamedTuple):
+    first_seconds: float
+    first_megabytes: float
+    return_seconds: float
+
+
+def _first_answers(chromium: BrowserType, folders: list[Path]) -> None:
+    for name, path in (("Train", ""), ("Tokenize", "tokenize/")):
+        rounds = [[_visits(chromium, folder, path) for folder in folders] for _ in range(_ROUNDS)]
+        ours, *others = (
+            _Visits(*map(median, zip(*visits, strict=True))) for visits in zip(*rounds, strict=True)
+        )
+        print(f"Text typed on {name}: {_described(ours)}")
+        for older in others:
+            ratios = ", ".join(f"{new / old:.2f}" for new, old in zip(ours, older, strict=True))
+            print(f"  The older build: {_described(older)}. Ratios: {ratios} (0.6, 0.6)")
+
+
+def _described(visits: _Visits) -> str:
+    return "{:.2f} s and {:.1f} MB on a first visit, {:.2f} s on a return".format(*visits)
+
+
+def _visits(chromium: BrowserType, folder: Path, path: str) -> _Visits:
+    with _serving(folder) as (url, requested), _browser(chromium) as context:
+        first = _seconds_to_tokens(context, url + path)
+        # What the service worker then stores for offline use keeps nobody waiting.
+        needed = takewhile(lambda file: not file.endswith("service_worker.js"), requested)
+        megabytes = _compressed(set(needed)) / 1e6
+        return _Visits(first, megabytes, _seconds_to_tokens(context, url + path))
+
+
+def _seconds_to_tokens(context: BrowserContext, url: str) -> float:
+    with context.new_page() as page:
+        page.goto(url, wait_until="commit")
+        milliseconds: float = page.locator("textarea[data-key=text]").evaluate(_TIME_FIRST_ANSWER)
+        assert "Zaph" in "".join(page.locator(".tv-token").all_text_contents())
+        page.locator("body[data-offline=true]").wait_for()
+    return milliseconds / 1000
+
+
+def _opening(page: Page, url: str, requested: list[str]) -> None:
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
     page.get_by_role("button", name="Next step").click()
     seconds = time.perf_counter() - start
-    page.get_by_label("Corpus", exact=True).select_option("text")
-    page.get_by_label("Text to train on").fill(corpus("1 MB")[:3000])
-    page.get_by_role("button", name="Train", exact=True).click()
-    page.get_by_role("button", name="Next step").wait_for()
-    replayed = time.perf_counter() - start
     first = _compressed(path for path in set(requested) if "/python/" not in path)
     print(f"First screen playable: {seconds:.2f} s, {first / 1e3:.0f} KB (1 s, 500 KB)")
-    everything = _compressed(set(requested))
-    print(f"A replay of pasted text: {replayed:.1f} s, {everything / 1e6:.1f} MB (7 s, 15 MB)")
 
 
 def _compressed(paths: Iterable[str]) -> int:
@@ -113,3 +177,9 @@ def _training(page: Page) -> None:
     tv.train(text, merges=_MERGES)
     native = time.perf_counter() - start
     print(f"BPE on 1 MB: {in_browser:.2f} s, {in_browser / native:.1f} times native (3 times)")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m benchmarks.site", description=__doc__)
+    parser.add_argument("--older", type=Path, help="the folder of an older build to compare with")
+    report(parser.parse_args().older)

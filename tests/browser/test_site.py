@@ -300,13 +300,13 @@ def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_pag
     with serving_with_nginx(folder) as url:
         page.goto(f"{url}/class/tokenviz?corpus=files")
         idle(page)
-        assert not [url for url in requested if "for_uploads" in url]
+        assert not [url for url in requested if url.endswith(".zip")]
         text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 9
         file = {"name": "old.txt", "mimeType": "text/plain", "buffer": text.encode("cp1251")}
         page.locator("input[type=file]").set_input_files(file)
         expect(page.locator("main")).to_contain_text("1251")
         expect(page.get_by_role("slider", name="Training step")).to_be_visible()
-        assert [url for url in requested if "for_uploads" in url]
+        assert [url for url in requested if url.endswith("/chardet.zip")]
 
 
 @pytest.mark.parametrize(
@@ -317,7 +317,7 @@ def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_pag
         ("pyodide.asm.*js", {"content_type": "application/octet-stream"}, "pyodide.asm.js"),
         ("pyodide.asm.wasm", {"status": 403}, "error 403 when it was asked for pyodide.asm.wasm"),
         ("pyodide.asm.wasm", {"body": "<p>Log in to this network</p>"}, "WebAssembly"),
-        ("python_stdlib.zip", {"status": 404}, "updated since you opened it"),
+        ("start.bin", {"status": 404}, "updated since you opened it"),
     ],
 )
 def test_a_failure_to_start_says_why(new_page, site, file, answer, reason):

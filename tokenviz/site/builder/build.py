@@ -45,10 +45,10 @@ def _write_site(site: Path, tokenizers: Sequence[str]) -> None:
     included, credits = data.write_tokenizers(site, tokenizers)
     texts = data.write_texts(site)
     assets = site / "assets"
-    sizes = write_runtime(assets / "python")
+    size = write_runtime(assets / "python")
     for name, content in _scripts_and_styles():
         data.write(assets / name, content)
-    contents = {"included": included, "texts": texts, "sizes": sizes}
+    contents = {"included": included, "texts": texts, "size": size}
     data.write(assets / "contents.json", msgspec.json.encode(contents))
 
     # The folder is named for its contents, so that no cache ever mixes the files of two builds.

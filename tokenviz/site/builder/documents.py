@@ -27,7 +27,7 @@ _SOFTWARE = (
     ("Pyodide", "MPL-2.0"),
     ("Python, and the two examples from its library", "PSF-2.0"),
     ("NumPy, msgspec, Jinja and MarkupSafe", "BSD-3-Clause"),
-    ("charset-normalizer, javaproperties and PyYAML", "MIT"),
+    ("javaproperties and PyYAML", "MIT"),
     ("chardet", "0BSD"),
     ("Adobe's Source Sans and Source Code Pro fonts", "OFL-1.1"),
 )

@@ -6,7 +6,10 @@ import { pathToFileURL } from "node:url";
 
 const [home, sources, out, ...pages] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(home, "pyodide.mjs")).href);
-const pyodide = await loadPyodide();
+const pyodide = await loadPyodide({
+  // No docstrings, no columns in tracebacks, and the same bytecode in every build.
+  env: { PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0" },
+});
 const archives = pyodide.runPython(
   `${readFileSync(new URL("precompile.py", import.meta.url), "utf8")}\narchives`,
 );

@@ -1,53 +1,107 @@
-"""Runs inside Pyodide during the build. Replaces the modules that the site imports by bytecode."""
+"""Runs inside Pyodide during the build. Sorts Python's files by when they are needed.
 
+The files of the first answer are found by giving that answer and seeing what it imported. Every
+other module is still on the site, in an archive that is downloaded when something imports it.
+"""
+
+import gzip
 import io
-import py_compile
+import json
+import marshal
 import site
 import sys
 import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import MAGIC_NUMBER
+from inspect import getmodulename
 from pathlib import Path
-from pkgutil import walk_packages
+
+_START = "start"
+_LIBRARY = Path(site.getsitepackages()[0])
+_STANDARD_LIBRARY = _LIBRARY.parent
 
 
 def archives(sources: str, pages: list[str]) -> list[tuple[str, bytes]]:
-    """The name and content of each archive that the site serves."""
-    library = site.getsitepackages()[0]
-    standard_library = next(path for path in sys.path if path.endswith(".zip"))
+    """The name and content of each file to serve. `worker.js` and `on_demand.py` read them."""
+    standard_archive = next(path for path in sys.path if path.endswith(".zip"))
+    files = dict(_read(standard_archive, _STANDARD_LIBRARY)) | dict(_read(sources, _LIBRARY))
     with zipfile.ZipFile(sources) as archive:
-        archive.extractall(library)
-    # This also proves that every page can be imported in the browser.
-    import_module("tokenviz.site.browser.pyodide")
-    for page in pages:
-        package = import_module(f"tokenviz.pages.{page}")
-        for module in walk_packages(package.__path__, f"{package.__name__}."):
-            import_module(module.name)
-    imported = {getattr(module, "__file__", "") for module in list(sys.modules.values())}
+        archive.extractall(_LIBRARY)
+    generated = import_module("tokenviz.site.browser.generated")
+    generated.FILE.write_bytes(marshal.dumps({}))
+    imported_by = _first_importers(pages)
+    files[generated.FILE] = marshal.dumps(generated.by_source)
 
-    def compiled(archive_path: str, home: str) -> bytes:
-        result = io.BytesIO()
-        with (
-            zipfile.ZipFile(archive_path) as old,
-            zipfile.ZipFile(result, "w", zipfile.ZIP_DEFLATED) as new,
-        ):
-            for name in old.namelist():
-                data, path = old.read(name), f"{home}/{name}"
-                is_wanted = path in imported or name.startswith("tokenviz/")
-                # The player shows the textbook trainers' source.
-                if name.endswith(".py") and is_wanted and "/textbook/" not in name:
-                    name, data = name + "c", _bytecode(data, path)
-                # With no date, the same sources give the same archive.
-                new.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-        return result.getvalue()
+    groups: dict[str, dict[str, bytes]] = defaultdict(dict)
+    on_demand = {}
+    for path, data in files.items():
+        package, module = _names(path)
+        # A data file can't be downloaded when it is opened, so it comes with its package.
+        group = package if "dist-info" in str(path) else imported_by.get(module or package, package)
+        if module and group != _START:
+            on_demand[module] = group
+        is_wanted = module in imported_by or package == "tokenviz"
+        if path.suffix == ".py" and "textbook" in path.parts:
+            group = _START  # the player shows these as source
+            on_demand.pop(module, None)
+        elif path.suffix == ".py" and is_wanted:
+            path, data = path.with_suffix(".pyc"), _bytecode(data, path)
+        groups[group][str(path)] = data
 
+    start = groups.pop(_START)
+    sizes = {path: len(data) for path, data in start.items()}
+    index = {"standardLibrary": str(_STANDARD_LIBRARY), "start": sizes, "onDemand": on_demand}
     return [
-        ("python_stdlib.zip", compiled(standard_library, standard_library)),
-        ("library.zip", compiled(sources, library)),
+        ("index.json", json.dumps(index).encode()),
+        # A browser unpacks gzip much faster than Python unpacks a zip archive.
+        ("start.bin", gzip.compress(b"".join(start.values()), mtime=0)),
+        *((f"{name}.zip", _zipped(members)) for name, members in groups.items()),
     ]
 
 
-def _bytecode(source: bytes, path: str) -> bytes:
-    Path("source.py").write_bytes(source)
-    unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    py_compile.compile("source.py", "source.pyc", path, doraise=True, invalidation_mode=unchecked)
-    return Path("source.pyc").read_bytes()
+def _first_importers(pages: list[str]) -> dict[str, str]:
+    """For each module, what needs it first. This also proves that every page works here."""
+    visit = import_module("tokenviz.site.browser.pyodide").start(None, "{}", "{}")
+    for url in ({}, {"corpus": "text", "pasted": "naïve otters 🦦 " * 2}):
+        visit.answer(json.dumps({"kind": "open", "page": pages[0], "url": url}))
+        while visit.host.unfinished:
+            visit.answer('{"kind": "advance"}')
+    importers = dict.fromkeys(sys.modules, _START)
+    for page in pages:
+        for path in (_LIBRARY / "tokenviz" / "pages" / page).rglob("*.py"):
+            import_module(_names(path)[1])
+        importers = dict.fromkeys(sys.modules, f"{page}_page") | importers
+    return importers
+
+
+def _names(path: Path) -> tuple[str, str]:
+    """The library that a file belongs to, and its module's name if it is a module."""
+    is_standard = not path.is_relative_to(_LIBRARY)
+    folders = path.parent.relative_to(_STANDARD_LIBRARY if is_standard else _LIBRARY).parts
+    stem = getmodulename(path.name)
+    module = ".".join([*folders, stem]).removesuffix(".__init__") if stem else ""
+    # A library's licence is in a folder such as "numpy-2.6.0.dist-info".
+    return "standard_library" if is_standard else (*folders, module)[0].split("-")[0], module
+
+
+def _read(archive_path: str, home: Path) -> Iterator[tuple[Path, bytes]]:
+    with zipfile.ZipFile(archive_path) as archive:
+        names = (name for name in archive.namelist() if not name.endswith("/"))
+        yield from ((home / name, archive.read(name)) for name in names)
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    result = io.BytesIO()
+    with zipfile.ZipFile(result, "w") as archive:
+        for path, data in files.items():
+            # With no date, the same sources give the same archive.
+            archive.writestr(zipfile.ZipInfo(path.lstrip("/")), data, zipfile.ZIP_DEFLATED)
+    return result.getvalue()
+
+
+def _bytecode(source: bytes, path: Path) -> bytes:
+    """A .pyc file with no docstrings. Its header is empty, as there is no source to check."""
+    code = compile(source, path, "exec", dont_inherit=True, optimize=2)
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)

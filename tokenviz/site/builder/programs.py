@@ -12,7 +12,6 @@ PROJECT = Path(__file__).parents[3]
 _WHEELS = {
     "numpy": "2.6.0rc1",
     "msgspec": "0.23.0",
-    "charset_normalizer": "3.5.3",
     "chardet": "7.8.0",
     "javaproperties": "0.8.2",
 }

@@ -4,7 +4,7 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -14,14 +14,15 @@ from tokenviz.site.builder.unicode_tables import unicode_tables
 
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+_AT_THE_START = ("pyodide.asm.wasm", "pyodide-lock.json", "index.json", "start.bin")
 _OTHER_HOSTS = ("app/", "cli/", "lessons/", "site/builder/", "site/regex_adapter/")
 _SCRIPTS = ("site/static/", "screen/static/")
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "__pycache__"}
-_UNUSED_ENDINGS = (".pyi", ".pxd", ".a", ".h")
+_UNUSED_ENDINGS = ("/RECORD", ".pyi", ".pxd", ".a", ".h")
 
 
-def write_runtime(folder: Path) -> dict[str, int]:
-    """Returns the sizes of the files that count towards the progress bar while Python loads."""
+def write_runtime(folder: Path) -> int:
+    """Returns how many bytes fill the progress bar while Python loads."""
     pyodide = npm_package("pyodide")
     folder.mkdir(parents=True)
     for name in _PYODIDE_FILES:
@@ -29,38 +30,25 @@ def write_runtime(folder: Path) -> dict[str, int]:
         shutil.copy(pyodide / name, folder / name.replace(".mjs", ".js"))
     with tempfile.TemporaryDirectory() as scratch:
         sources = Path(scratch, "sources.zip")
-        _write_archive(sources, _library_files(), zipfile.ZIP_STORED)
+        with zipfile.ZipFile(sources, "w") as archive:
+            for name, data in _library_files():
+                archive.writestr(name, data)
         # Only Pyodide can write its own bytecode, which saves each visitor a few seconds.
         script = Path(__file__).with_name("precompile.mjs")
         run("compile Python for the browser", "node", script, pyodide, sources, folder, *SITE_PAGES)
-    sizes = {file.name: file.stat().st_size for file in folder.iterdir() if file.suffix != ".js"}
-    _write_archive(folder / "for_uploads.zip", _files_for_uploads(), zipfile.ZIP_DEFLATED)
-    return sizes
-
-
-def _write_archive(path: Path, files: Iterable[tuple[str, bytes]], compression: int) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in files:
-            # With no date, the same files give the same archive.
-            archive.writestr(zipfile.ZipInfo(name), data, compression)
+    return sum((folder / name).stat().st_size for name in _AT_THE_START)
 
 
 def _library_files() -> Iterator[tuple[str, bytes]]:
-    yield from _from_wheels("numpy", "msgspec", "charset_normalizer")
+    yield from _from_wheels("numpy", "msgspec", "chardet", "javaproperties")
     for path in sorted(_PACKAGE.rglob("*")):
         name = path.relative_to(_PACKAGE).as_posix()
         if path.is_file() and _is_used(name) and not name.startswith(_OTHER_HOSTS + _SCRIPTS):
             yield f"tokenviz/{name}", path.read_bytes()
-    yield from _installed("jinja2")
-    yield from _installed("markupsafe")
+    for package in ("jinja2", "markupsafe", "yaml"):
+        yield from _installed(package)
     yield from _installed("tokenviz.site.regex_adapter", rename="regex")
     yield "regex/tables.json", json.dumps(unicode_tables(), separators=(",", ":")).encode()
-
-
-def _files_for_uploads() -> Iterator[tuple[str, bytes]]:
-    """Only the readers of a user's own files import these, so Python starts without them."""
-    yield from _from_wheels("chardet", "javaproperties")
-    yield from _installed("yaml")
 
 
 def _from_wheels(*libraries: str) -> Iterator[tuple[str, bytes]]:

@@ -52,17 +52,15 @@ export function watchPyodide(onBytes) {
     WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(report);
     globalThis.fetch = async (url, options) => {
       const response = await download(url, options).catch(report);
-      const counter = new TransformStream({
-        transform(chunk, output) {
-          onBytes(chunk.length);
-          output.enqueue(chunk);
-        },
-      });
-      // Not every file server knows the type that WebAssembly needs.
-      const headers = `${url}`.endsWith(".wasm")
-        ? { "Content-Type": "application/wasm" }
-        : undefined;
-      return new Response(response.body?.pipeThrough(counter), { headers });
+      const counter = new WritableStream({ write: (chunk) => onBytes(chunk.length) });
+      response.clone().body?.pipeTo(counter).catch(report);
+      // A browser keeps the compiled WebAssembly for the next visit only if it gets the server's
+      // own response. But not every file server knows the type that WebAssembly needs.
+      const headers = { "Content-Type": "application/wasm" };
+      const hasType = response.headers.get("Content-Type") === headers["Content-Type"];
+      return hasType || !`${url}`.endsWith(".wasm")
+        ? response
+        : new Response(response.body, { headers });
     };
   });
 }

@@ -31,6 +31,8 @@ let hasChosen = false;
 let showsOpening = false;
 let lastTypedKey = "";
 let slowTimer = 0;
+/** @type {Promise<unknown> | undefined} */
+let offline;
 
 const engine = new Engine({
   context: () => ({ url: currentParameters() }),
@@ -70,7 +72,6 @@ function onReply(reply, request) {
     showFailure(`Python ${engine.isReady ? "has stopped" : "couldn't start"}. ${reply.failure}`);
     return showStatus("", { button: "Start again", onPress: restart });
   }
-  if (!latest) prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
   keepForOffline(reply.fetched ?? []);
   showStatus("");
   showFailure();
@@ -103,6 +104,10 @@ function onPending(requests) {
   const actions = onThisPage.filter((one) => one.kind === "act");
   if (!engine.isReady && actions.length) keepUnanswered(actions);
   document.body.dataset.python = !engine.isReady ? "loading" : pending.length ? "busy" : "idle";
+  // Its downloads wait until the user has their first answer.
+  if (engine.isReady && !pending.length) {
+    offline ??= prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
+  }
   clearTimeout(slowTimer);
   if (!engine.isReady || pending.every((one) => one.isQuiet)) return;
   const offerCancel = () => showStatus("Working…", { button: "Cancel", onPress: restart });
