@@ -293,6 +293,17 @@ def test_cancel_ends_the_worker_and_keeps_the_upload(page, site, novels, tmp_pat
     assert page.locator(".tvp").count() == 0
 
 
+def test_typed_text_needs_no_archive_but_the_first(new_page, site):
+    page, requested = new_page(service_workers="block"), []
+    page.context.on("request", lambda request: requested.append(request.url))
+    page.goto(f"{site}#text=Zoë+🦦")
+    expect(page.get_by_role("slider", name="Training step")).to_be_visible()
+    idle(page)
+    assert [url.rpartition("/")[2] for url in requested if url.endswith((".zip", ".bin"))] == [
+        "start.bin"
+    ]
+
+
 def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_page, folder):
     page = new_page(service_workers="block")
     requested = []
@@ -300,7 +311,7 @@ def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_pag
     with serving_with_nginx(folder) as url:
         page.goto(f"{url}/class/tokenviz?corpus=files")
         idle(page)
-        assert not [url for url in requested if url.endswith(".zip")]
+        assert not [url for url in requested if url.endswith("/chardet.zip")]
         text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 9
         file = {"name": "old.txt", "mimeType": "text/plain", "buffer": text.encode("cp1251")}
         page.locator("input[type=file]").set_input_files(file)

@@ -1,9 +1,11 @@
 """Python starts with only the modules of the first answer. This downloads the others."""
 
 import io
+import sys
 import zipfile
 from collections.abc import Callable
-from importlib import invalidate_caches
+from importlib import import_module, invalidate_caches
+from types import ModuleType
 
 
 class ModulesOnDemand:
@@ -22,3 +24,18 @@ class ModulesOnDemand:
             archive.extractall("/")
         self._unpacked.add(name)
         invalidate_caches()
+
+
+def postpone(name: str) -> None:
+    """Let `import name` succeed at once, and really import the module when it is first used."""
+
+    def attribute(wanted: str) -> object:
+        if sys.modules.get(name) is placeholder:
+            # Python itself looks for names such as `__file__` in every module.
+            if wanted.startswith("__"):
+                raise AttributeError(wanted)
+            del sys.modules[name]
+        return getattr(import_module(name), wanted)
+
+    sys.modules[name] = placeholder = ModuleType(name)
+    vars(placeholder)["__getattr__"] = attribute

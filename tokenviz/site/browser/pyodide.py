@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from tokenviz.core.errors import UnavailableError
 from tokenviz.site.browser import generated
-from tokenviz.site.browser.on_demand import ModulesOnDemand
+from tokenviz.site.browser.on_demand import ModulesOnDemand, postpone
 
 if TYPE_CHECKING:
     from tokenviz.site.browser.visit import Visit
 
 # Python's default, of 2,000 new objects, makes it search for garbage all through the imports.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+# NumPy always imports its linear algebra and its help texts, which are large.
+_RARELY_USED = ("numpy.linalg._umath_linalg", "numpy._core._add_newdocs")
 
 
 def start(read_file: Callable[[str], Any], included_json: str, archives_json: str) -> "Visit":
@@ -31,6 +33,8 @@ def start(read_file: Callable[[str], Any], included_json: str, archives_json: st
     generated.reuse_bytecode()
     archives = json.loads(archives_json)
     sys.meta_path.insert(0, ModulesOnDemand(archives, lambda name: fetch(f"python/{name}.zip")))
+    for module in _RARELY_USED:
+        postpone(module)
     from tokenviz.site.browser import visit
 
     return visit.start(fetch, included_json)

@@ -68,12 +68,17 @@ def _first_importers(pages: list[str]) -> dict[str, str]:
         visit.answer(json.dumps({"kind": "open", "page": pages[0], "url": url}))
         while visit.host.unfinished:
             visit.answer('{"kind": "advance"}')
-    importers = dict.fromkeys(sys.modules, _START)
+    importers = dict.fromkeys(_imported(), _START)
     for page in pages:
         for path in (_LIBRARY / "tokenviz" / "pages" / page).rglob("*.py"):
             import_module(_names(path)[1])
-        importers = dict.fromkeys(sys.modules, f"{page}_page") | importers
+        importers = dict.fromkeys(_imported(), f"{page}_page") | importers
     return importers
+
+
+def _imported() -> list[str]:
+    """A postponed module has no file yet."""
+    return [name for name, module in list(sys.modules.items()) if hasattr(module, "__file__")]
 
 
 def _names(path: Path) -> tuple[str, str]:

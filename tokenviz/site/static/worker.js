@@ -54,6 +54,7 @@ self.onmessage = async ({ data: { files = [], ...request } }) => {
   } catch (error) {
     console.error(error);
     const message = /** @type {Error} */ (error)?.message ?? String(error);
-    postMessage({ failure: message.trim().split("\n").at(-1) });
+    const lastLine = message.trim().split("\n").at(-1) ?? "";
+    postMessage({ failure: lastLine.replace(/^tokenviz\S+: /, "") }); // ours need no class name
   }
 };
