@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -24,6 +25,8 @@ from tokenviz.core.errors import UnavailableError
 from tokenviz.corpora import udhr
 from tokenviz.pages.shared.blocks import View
 from tokenviz.site import SITE_PAGES
+from tokenviz.site.browser.host import Included
+from tokenviz.site.browser.visit import Visit
 from tokenviz.site.builder.build import DEFAULT_TOKENIZERS, build
 from tokenviz.training.events import Merge
 
@@ -72,6 +75,11 @@ ASK = """async ([page, url, label]) => {
 # A player writes its position to the URL after a rest, or as soon as the focus moves.
 SETTLED = """() => dispatchEvent(new Event("focusin")) && document.body.dataset.python === "idle"
     && !document.querySelector("main").shadowRoot.querySelector(".working")"""
+NATIVE_WORKER = """onmessage = async ({ data: { files = [], ...request } }) => {
+    const uploads = await Promise.all(files.map(async (file) => [file.name, await file.text()]));
+    const body = JSON.stringify([request, uploads]);
+    postMessage(await (await fetch("native", { method: "POST", body })).json());
+};"""
 NOTE_A_NEW_SERVICE_WORKER = """async () => {
     const workers = navigator.serviceWorker;
     const change = () => new Promise((done) => workers.addEventListener("controllerchange", done));
@@ -386,10 +394,33 @@ class SiteWalk(Walk):
         corpus.select_option("files")
 
 
-def test_a_random_walk(new_page, site):
-    page, other_tab = (new_page(bypass_csp=True, reduced_motion="reduce") for _ in range(2))
+def answer_natively(tab, files):
+    """Each load of this tab gets a new visit in native Python, which needs no time to start."""
+    contents = json.loads(next(files.glob("assets-*/contents.json")).read_bytes())
+    included = {name: Included(**one) for name, one in contents["included"].items()}
+    visit = None
+
+    def start(route):
+        nonlocal visit
+        visit = Visit(lambda path: (files / path).read_bytes(), included)
+        route.fulfill(body=NATIVE_WORKER, content_type="text/javascript")
+
+    def answer(route):
+        request, uploads = route.request.post_data_json
+        for name, text in uploads:
+            visit.receive(name, SimpleNamespace(to_bytes=text.encode))
+        route.fulfill(body=visit.answer(json.dumps(request)))
+
+    tab.context.route("**/worker.js", start)
+    tab.context.route("**/native", answer)
+
+
+def test_a_random_walk(new_page, site, folder):
+    settings = {"bypass_csp": True, "reduced_motion": "reduce", "service_workers": "block"}
+    page, other_tab = new_page(**settings), new_page(**settings)
+    answer_natively(other_tab, folder / "class" / "tokenviz")
     page.goto(site)
-    SiteWalk(page, other_tab, actions=8).run()
+    SiteWalk(page, other_tab, actions=12).run()
 
 
 def test_webkit_trains_tokenizes_explains_and_compares_languages(site, tmp_path):
@@ -446,7 +477,7 @@ def test_a_redeploy_on_pages_breaks_neither_an_open_tab_nor_offline_use(browser,
             # A script and a tokenizer that the old tab hasn't used yet, and one that is gone.
             context.new_cdp_session(old_tab).send("Network.clearBrowserCache")
             old_tab.goto(f'{url}why/#word=otter&tokenizers=["bert"]')
-            expect(old_tab.locator("main .tv").first).to_contain_text("BERT")
+            expect(old_tab.locator("main .tv").first).to_contain_text("is in the vocabulary")
             old_tab.goto(f'{url}why/#word=otter&tokenizers=["t5"]')
             expect(old_tab.get_by_role("alert")).to_contain_text("updated since you opened it")
             old_tab.get_by_role("link", name="Tour").click()
@@ -455,7 +486,7 @@ def test_a_redeploy_on_pages_breaks_neither_an_open_tab_nor_offline_use(browser,
 
         context.new_cdp_session(new_tab).send("Network.clearBrowserCache")  # ten minutes pass
         new_tab.goto(f'{url}why?word=giraffe&tokenizers=["gpt2"]')
-        expect(new_tab.locator("main .tv").first).to_contain_text("GPT-2")
+        expect(new_tab.locator("main .tv").first).to_contain_text("giraffe becomes")
         assert assets.name in new_tab.locator("script[src]").get_attribute("src")
 
 
