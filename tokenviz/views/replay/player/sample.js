@@ -7,7 +7,7 @@ import { marked } from "./writer.js";
 // Latin, Greek, Cyrillic, Thai, Chinese and Japanese can stand apart, so narrow tokens show.
 const UNJOINED = /^[\s -\u052f\p{Script=Thai}\u2010-\u2027\u3000-\u9fff\uff00-\uffef]*$/u;
 const OPENS_A_WORD = /^ .{0,20}$/;
-const TYPE_SIZES = [2.6, 2.3, 2.05, 1.85, 1.65, 1.5, 1.35, 1.2, 1.1, 1];
+const SAMPLE_SIZES = [2.6, 2.3, 2.05, 1.85, 1.65, 1.5, 1.35, 1.2, 1.1, 1];
 
 /**
  * Lines of tokens that come and go with the step.
@@ -130,7 +130,7 @@ export function samplePanel(writer, remote, jump, lane) {
 
   /** The largest type in which the whole text is in view. */
   function fit() {
-    for (const size of TYPE_SIZES) {
+    for (const size of SAMPLE_SIZES) {
       text.style.setProperty("--fitted", `${size}em`);
       if (body.scrollHeight <= body.clientHeight) break;
     }
