@@ -37,7 +37,8 @@ def serving(
 def settle(page):
     """Wait until every rerun that was asked for has been drawn, and check that none raised."""
     page.wait_for_function(_SETTLED, timeout=120_000)
-    assert page.get_by_test_id("stException").all_inner_texts() == []
+    broken_script = page.locator('[role=alert]:has(strong:text("BidiComponent Error"))')
+    assert page.get_by_test_id("stException").or_(broken_script).all_inner_texts() == []
 
 
 def visit(page, url):

@@ -130,3 +130,14 @@ def test_part_of_a_name_and_enter_chooses_the_listed_tokenizer(page, offline_app
     box.press("Enter")
     page.wait_for_url("**gpt2*")
     expect(box).to_have_value("GPT-2")
+
+
+def test_an_example_replaces_the_text_in_a_box_that_keeps_the_focus(page, offline_app):
+    visit(page, f"{offline_app}/effects")
+    box = page.get_by_role("textbox", name="Prompt B")
+    example = box.input_value()
+    box.fill("blueberries")
+    page.wait_for_url("**blueberries")
+    page.get_by_role("radio", name="A trailing space").dispatch_event("click")
+    expect(box).to_have_value(example)
+    expect(box).to_be_focused()

@@ -23,6 +23,8 @@ class AppWalk(Walk):
         assert page.get_by_role("dialog").all_inner_texts() == []  # "Connection error" is one
 
     def pick(self, box):
+        box.scroll_into_view_if_needed()
+        settle(self.page)  # a scroll that ends after the click would close the list
         box.click()
         self.page.get_by_role("listbox").wait_for()
         option = self.any_of(self.page.get_by_role("option"))

@@ -1,6 +1,5 @@
 """The frame around every page: the top bar, the URL and the styles."""
 
-import ctypes
 import os
 import sys
 from functools import cache
@@ -18,7 +17,6 @@ from tokenviz.pages import PAGES
 from tokenviz.views.assets import static
 
 _FRONT = next(iter(PAGES))
-_M_ARENA_MAX = -8  # an option of the C library's allocator
 
 
 @cache
@@ -27,15 +25,8 @@ def start_server() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Starlette would write an upload of more than 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
-    _share_one_heap()
     reach.check_address()
     warm_up.start()
-
-
-def _share_one_heap() -> None:
-    """On Linux each thread gets its own heap, so memory that one frees isn't reused by another."""
-    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
-        set_option(_M_ARENA_MAX, 1)
 
 
 def main() -> None:

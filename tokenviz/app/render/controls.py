@@ -124,6 +124,8 @@ def _text_box(text: Text) -> None:
         "text": text.value.encode(errors="replace").decode(),
         "rows": text.rows,
         "live": text.live,
+        "heard": tab().reported.get(key),
+        "isEcho": tab().typing_in == text.key,
     }
     component("text_box", "text_box.js", static("theme.css") + app_static("text_box.css"))(
         key=key, data=data, on_typed_change=typed, width=text.width or "stretch"

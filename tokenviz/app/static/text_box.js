@@ -4,8 +4,10 @@ const PAUSE_MS = 200;
 
 /**
  * @typedef {{key: string, label: string, hideLabel: boolean, placeholder: string | null,
- *   text: string, rows: number, live: boolean}} Data
- * @typedef {{area: HTMLTextAreaElement, data: Data, send: (text: string) => void}} Box
+ *   text: string, rows: number, live: boolean, heard: number | null, isEcho: boolean}} Data
+ *   `heard` is when the last text that reached the server was sent
+ * @typedef {{area: HTMLTextAreaElement, data: Data, send: (text: string) => void,
+ *   isUnsent: boolean, sentAt?: number}} Box
  */
 
 /** @type {WeakMap<ShadowRoot, Box>} */
@@ -26,26 +28,25 @@ function makeBox(parent, data) {
   const area = label.appendChild(document.createElement("textarea"));
   Object.assign(area, { spellcheck: false, placeholder: data.placeholder ?? "" });
   if (data.hideLabel) area.ariaLabel = data.label;
-  /** @type {Box} */
-  const box = { area, data, send: () => {} };
 
   const draft = data.live ? null : sessionStorage.getItem(draftName(data));
   area.value = draft ?? data.text;
-  let isUnsent = draft !== null;
+  /** @type {Box} */
+  const box = { area, data, send: () => {}, isUnsent: draft !== null };
   let timer = 0;
   const forgetTyping = () => {
     clearTimeout(timer);
-    isUnsent = false;
+    box.isUnsent = false;
     sessionStorage.removeItem(draftName(data));
   };
   const send = () => {
-    if (isUnsent) box.send(area.value);
+    if (box.isUnsent) box.send(area.value);
     forgetTyping();
   };
 
   area.oninput = () => {
     forgetTyping();
-    isUnsent = true;
+    box.isUnsent = true;
     if (data.live) timer = setTimeout(send, PAUSE_MS);
     else keepDraft(data, area.value);
   };
@@ -66,7 +67,7 @@ function makeBox(parent, data) {
   // A restored draft has no focus to lose, so a click on any button sends it.
   watch("click", () => parent.activeElement !== area && send());
   watch("popstate", () => {
-    if (isUnsent && !data.live) return;
+    if (box.isUnsent && !data.live) return;
     forgetTyping();
     area.blur();
     area.value = box.data.text;
@@ -91,9 +92,15 @@ export default function render({ data, parentElement, setStateValue }) {
   const box = boxes.get(parentElement) ?? makeBox(parentElement, data);
   boxes.set(parentElement, box);
   box.area.rows = data.rows; // a page may add a row when a line break is typed
-  // While the user types, the server's copy is the older one.
-  const isTyping = parentElement.activeElement === box.area;
-  if (!isTyping && box.data.text !== data.text) box.area.value = data.text;
+  // While the user types, the server's copy is the older one. The focus alone doesn't show this,
+  // because a tap on another control can leave the focus in the box.
+  const hasFocus = parentElement.activeElement === box.area;
+  const isOnItsWay = box.isUnsent || (box.sentAt !== undefined && box.sentAt !== data.heard);
+  const isReplaced = !isOnItsWay && !data.isEcho && box.area.value !== data.text;
+  if (isReplaced || (!hasFocus && box.data.text !== data.text)) box.area.value = data.text;
   box.data = data;
-  box.send = (text) => setStateValue("typed", { text, at: Date.now() });
+  box.send = (text) => {
+    box.sentAt = Date.now();
+    setStateValue("typed", { text, at: box.sentAt });
+  };
 }
