@@ -109,8 +109,10 @@ def ranked_terms(
     counts: Mapping[str, int], contributions: Iterable[tuple[str, float]]
 ) -> tuple[WordTerm, ...]:
     """Ties are in alphabetical order, so that a reopened run gives the same table."""
-    ordered = sorted((-contribution, word) for word, contribution in contributions)
-    return tuple([WordTerm(word, counts[word], -negated) for negated, word in ordered])
+    given = dict(contributions)
+    words = sorted(sorted(given), key=given.__getitem__, reverse=True)
+    columns = words, map(counts.__getitem__, words), map(given.__getitem__, words)
+    return tuple(map(WordTerm._make, zip(*columns, strict=True)))
 
 
 def biggest(terms: tuple[WordTerm, ...]) -> tuple[WordTerm, ...]:

@@ -79,7 +79,7 @@ def estimate_working(run: Trace, step: int, piece: int) -> EstimateWorking:
 
 
 def _holding(run: Trace, texts: list[str]) -> dict[str, int]:
-    return {word: count for text in texts for word, count in run.words.items() if text in word}
+    return {word: run.words[word] for text in set(texts) for word in run.words if text in word}
 
 
 def _passed_over(run: Trace, known: ScoredPieces, text: str) -> dict[str, ScoredSplit]:

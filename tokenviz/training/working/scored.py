@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from heapq import nlargest
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from tokenviz.training.unigram.arrays import Floats, PackedWords
 from tokenviz.training.unigram.lattice import CorpusLattice
 from tokenviz.training.unigram.seeds import Occurrences
 from tokenviz.training.working.base import Split
+from tokenviz.training.working.search import PieceSearch
 
 _viterbi = Unigram(()).best_path
 
@@ -115,15 +116,11 @@ class ScoredPieces:
 
     def _occurrences(self, words: PackedWords, spare: int = 0) -> tuple[Occurrences, Floats]:
         """The pieces that end at each position, and their scores, with some numbers to spare."""
-        text, no_piece = words.text, len(self._pieces) + spare
-        positions = np.arange(len(text), dtype=np.int32)
-        depths = positions - np.repeat(words.starts, words.lengths)
-        longest = min(self._longest, int(words.lengths.max()))
-        ending = np.full((longest, len(text)), no_piece, dtype=np.int32)
-        for length in range(1, longest + 1):
-            lasts = positions[depths >= length - 1]
-            parts = [text[end - length : end] for end in (lasts + 1).tolist()]
-            ending[length - 1, lasts] = list(map(self._index_of.get, parts, repeat(no_piece)))
+        no_piece = len(self._pieces) + spare
         scores = np.full(no_piece + 1, -np.inf)
         scores[list(self.scores)] = list(self.scores.values())
-        return Occurrences(no_piece, positions, ending), scores
+        return self._search.occurrences(words, no_piece), scores
+
+    @cached_property
+    def _search(self) -> PieceSearch:
+        return PieceSearch(self._index_of)

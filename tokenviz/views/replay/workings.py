@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from tokenviz.api.run import Run
+from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError
 from tokenviz.training.working.choose import has_working, own_choice, working
 from tokenviz.views import markup
@@ -39,6 +40,7 @@ def workings_data(run: Run, *, has_host: bool) -> dict[str, Any] | None:
     return {"own": own, "html": html, "isLong": is_long}
 
 
+@collector_paused()
 def answer(run: Run, step: int, indexes: Sequence[int]) -> dict[str, Any]:
     """A host's reply to the player's `onWorking`. No indexes means the step's own working."""
     try:
