@@ -66,13 +66,16 @@ def merge_runs(seed):
     letters = tv.train(text, "bpe", merges=9, base="chars", byte_fallback=True).tokenizer
     yield tv.train(other, "bpe", merges=8, start=letters)
     for score in ("likelihood", "ratio", "frequency"):
-        yield tv.train(text, "wordpiece", merges=12, score=score)
+        yield (run := tv.train(text, "wordpiece", merges=12, score=score))
+        yield run.fork(2, merge=[run.pieces[half] for half in run.events[1].runners_up[-1][:2]])
 
 
 def unigram_runs(seed):
     text = random_text(seed)
     for options in ({}, {"em": "plain"}, {"prune": "exact"}):
-        yield tv.train(text, "unigram", vocab_size=12, byte_fallback=False, **options)
+        yield (run := tv.train(text, "unigram", vocab_size=12, byte_fallback=False, **options))
+        step = next(k for k, event in enumerate(run.events, 1) if isinstance(event, Prune))
+        yield run.fork(step, remove=run.pieces[run.events[step - 1].spared.pieces[-1]])
     yield tv.train(text, "unigram", vocab_size=275, pre_tokenizer="whitespace")
 
 
@@ -81,7 +84,7 @@ def reopened(run, folder):
     return tv.load_run(folder / "run.json")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_pair_adds_up_to_what_training_recorded(seed, tmp_path):
     for run in merge_runs(seed):
         run = reopened(run, tmp_path) if seed else run

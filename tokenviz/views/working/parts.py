@@ -8,7 +8,7 @@ import numpy as np
 
 from tokenviz.core.prose import Sentence, counted, quote_text, say
 from tokenviz.core.tokens import Piece
-from tokenviz.training.working.base import CorpusPassage, Split, WordTerm, Working
+from tokenviz.training.working.base import MOST_SHOWN, CorpusPassage, Split, WordTerm, Working
 from tokenviz.training.working.scored import ScoredSplit
 from tokenviz.views.replay.labels import decimal
 
@@ -84,7 +84,8 @@ def sum_table(
 ) -> SumTable:
     """The words that are shown, a row for the rest, and the sum. Contributions come last."""
     shown, rest = working.shown, working.terms[len(working.shown) :]
-    passages = [working.passage(term.word) if rest else None for term in shown]
+    is_large = len(working.run.words) > MOST_SHOWN  # a small corpus is on screen in full
+    passages = [working.passage(term.word) if is_large else None for term in shown]
     extra, blanks = [""] * any(passages), [""] * (len(headings) - 2)
     rows = [
         TableRow([*cells, *([passage] if passage and not at else extra)], opens_group=not at)

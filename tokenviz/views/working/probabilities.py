@@ -141,6 +141,8 @@ def _add(working: EmWorking) -> WorkingStage:
 
 def _maximize(working: EmWorking) -> WorkingStage:
     count, all_counts = working.total, working.all_counts
+    if working.after is None and count >= RARE_BELOW:
+        return WorkingStage(say("The piece was chosen for removal, so it gets no probability."))
     if working.after is None:
         return WorkingStage(
             say("That is below {}, so the pass removes the piece.", f"{RARE_BELOW}")

@@ -44,7 +44,7 @@ def exact(working: RemovalWorking) -> WrittenWorking:
     )
     headings = ["Word", "", "Best split", "Probability", "Rise", "Adds"]
     content: list[SumTable | Sentence] = [sum_table(working, headings, rows, decimal)]
-    content.append(say("No other word changes. The piece with the lowest total is removed."))
+    content.append(say("No other word changes. The rule removes the piece with the lowest total."))
     return WrittenWorking(
         say(
             "Without {}, the loss rises by {} [[nats|nat]]", *working.pieces, decimal(working.total)
