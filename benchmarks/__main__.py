@@ -4,7 +4,19 @@ import os
 import sys
 from collections.abc import Callable
 
-from benchmarks import app, effects, engine, homework, languages, memory, naive, player, site, tour
+from benchmarks import (
+    app,
+    effects,
+    engine,
+    homework,
+    languages,
+    memory,
+    naive,
+    player,
+    site,
+    tour,
+    working,
+)
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "engine": engine.compare,
@@ -12,6 +24,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "naive": naive.report,
     "homework": homework.report,
     "player": player.report,
+    "working": working.report,
     "languages": languages.time_chart,
     "effects": effects.report,
     "launch": app.launch,
@@ -30,6 +43,7 @@ _NEED_DATA = {
     "scale",
     "naive",
     "homework",
+    "working",
     "site",
     "classroom",
     "memory",
