@@ -23,7 +23,7 @@ from tokenviz.views.replay import replay_data
 from tokenviz.views.tokens import chips_html
 from tokenviz.views.why import sentence_html
 
-_STORY = EXAMPLES["fable"]
+_STORY, _FIVE_WORDS = EXAMPLES["fable"], EXAMPLES["cats"]
 _ONE_LINE = 12  # tokens; more than this may wrap
 
 
@@ -80,23 +80,23 @@ def bpe(word: str, cast: Cast) -> Slide:
 
 
 def unigram(word: str, cast: Cast) -> Slide:
-    run, sample = recipe.example_run(_STORY.key, "unigram").run, _sample(word)
+    small, story = (recipe.example_run(one.key, "unigram").run for one in (_FIVE_WORDS, _STORY))
     sentence = (
-        f"From the same story, {run.vocab_sizes[0]:,} {term('piece', 'pieces')} are pruned to "
-        f"<b>{run.vocab_sizes[-1]:,}</b>, which split your word into "
-        f"{split_html(run.tokenizer, word)}"
+        f"On a short story, the same steps prune {story.vocab_sizes[0]:,} entries to "
+        f"<b>{story.vocab_sizes[-1]:,}</b>, which split your word into "
+        f"{split_html(story.tokenizer, word)}"
     )
     notes = Notes(
-        "Unigram goes the other way. It starts with too many pieces, estimates a probability for "
-        "each, removes those that the text would miss least, and repeats. A word then takes its "
-        "most probable split.",
+        "Unigram goes the other way. It starts with too many pieces, each with a probability. The "
+        "lattice shows every split of one word. Watch EM thicken the useful pieces until the best "
+        "split changes. Then pruning removes the pieces that the corpus would miss least.",
         "Is this what SentencePiece is?",
-        "SentencePiece is a library, and it trains both Unigram and BPE. This run follows its "
-        f"Unigram method, and removes {len(run.removed_at):,} pieces in {run.steps} steps. "
-        "It keeps every single character, so the story can be spelled at each step.",
+        "SentencePiece is a library, and it trains both Unigram and BPE. This follows its Unigram "
+        f"method, which on the story removes {len(story.removed_at):,} pieces in {story.steps} "
+        "steps. It keeps every single character, so the text can be spelled at each step.",
     )
-    view = Replay(replay_data(run, sample), {0: 0.5, 4: 1}, _labels(run, word))
-    opened = link("train", corpus=_STORY.key, algorithm="unigram", text=sample)
+    view = Replay(replay_data(small, _FIVE_WORDS.sample), {0: 0.5}, "")
+    opened = link("train", corpus=_FIVE_WORDS.key, algorithm="unigram")
     return Slide("Unigram starts with too many pieces, and prunes", view, sentence, notes, opened)
 
 
