@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.app import settle
-from tests.explain.subjects import hug_bpe, subject
+from tests.explain.subjects import hug_bpe, hug_unigram, subject
 from tokenviz.views import why
 
 HOSTILE = "<img src=x>**b**"
@@ -62,11 +62,28 @@ def test_two_trees_on_one_page_step_apart(page):
 
 def test_choosing_a_path_traces_it_in_the_lattice(page, tmp_path):
     saved(page, tmp_path, subject("t5").explain("unhappiness"))
-    traced = page.locator('svg [data-step] text[font-size="18"]:visible')
+    traced = page.locator('svg [data-path] text[font-size="18"]:visible')
     expect(traced).to_have_text(["·un", "h", "app", "iness"])
-    page.get_by_role("radio").nth(1).check()
+    page.locator(".tv-paths input").nth(1).check()
     expect(traced).to_have_text(["·un", "hap", "p", "iness"])
     expect(page.locator(".tv-paths label").nth(1)).to_contain_text("−36.97")
+
+
+def test_viterbi_steps_through_the_positions_and_walks_back(page):
+    page.set_content(why.explanation_html(hug_unigram().at(0).explain("hugs")))
+
+    def expect_coloured(labels):
+        lit = """groups => groups.filter(g => getComputedStyle(g).opacity === '1')
+            .flatMap(g => [...g.querySelectorAll('[font-size="18"]')].map(t => t.textContent))"""
+        page.wait_for_function("document.getAnimations().length === 0")
+        assert sorted(page.locator("[data-during]").evaluate_all(lit)) == labels
+
+    page.get_by_role("radio", name="Position 3").check()
+    expect(page.locator(".tv-sums:visible .tv-label")).to_have_text(["hug", "ug", "g"])
+    expect_coloured(["g", "hug", "ug"])
+    page.get_by_role("radio", name="Walk back").check()
+    expect(page.locator(".tv-sums:visible .tv-label")).to_have_text(["ugs", "h"])
+    expect_coloured(["h", "ugs"])
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -83,7 +83,7 @@ def test_a_slide_says_when_its_merges_never_ran():
 
 def test_a_lattice_for_slides_holds_every_piece_and_score():
     svg = why.lattice_svg(first_word(hug_unigram().at(0), "hug"))
-    assert set(texts_of(svg)) == {"h", "u", "g", "hu", "ug", "hug", "−2.6", "−1.8", "−2.4"}
+    assert set(texts_of(svg)) == {"h", "u", "g", "hu", "ug", "hug", "−2.64", "−1.76", "−2.35"}
 
 
 def test_a_crowded_lattice_says_what_it_leaves_out():

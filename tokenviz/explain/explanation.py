@@ -145,7 +145,7 @@ class Explanation(Displayable):
         dark: bool = False,
         seconds: float = 2.0,
     ) -> None:
-        """Draw one word's BPE merge tree, as a GIF or as a PDF with one page per merge."""
+        """Draw one word's BPE merges or Viterbi steps, as a GIF or as a PDF with a page each."""
         render(self, "animation", path=path, word=word, dark=dark, seconds=seconds)
 
     def __str__(self) -> str:

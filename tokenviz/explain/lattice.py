@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from tokenviz.core.tokens import Piece
 from tokenviz.explain.evidence import Evidence, Symbol, symbols_of
+from tokenviz.models.base import DROPPED
 from tokenviz.models.unigram import Edge, Unigram
 
 SAME_SCORE = 1e-9  # nats: closer than this, two sums differ by rounding alone
@@ -53,6 +55,10 @@ class Lattice(Evidence):
     @property
     def best(self) -> Path:
         return self.path(self.best_edges)
+
+    def symbol(self, edge: Edge) -> Symbol:
+        token, start, end, _ = edge
+        return Symbol(None if token == DROPPED else token, Piece(self.word[start:end]), start, end)
 
     def path(self, edges: Sequence[Edge]) -> Path:
         score = math.fsum(edge[3] for edge in edges)
@@ -107,6 +113,23 @@ class Lattice(Evidence):
 
         whole = super().excerpt(start, end)
         return replace(whole, edges=within(self.edges), best_edges=within(self.best_edges))
+
+
+def edge_shares(edges: Sequence[Edge]) -> list[float]:
+    """The forward-backward algorithm: for each edge, the share of the paths that go through it.
+
+    The edges are those of a whole word, in the order of their starts.
+    """
+    end = edges[-1][2]
+    forward, backward = {0: 0.0}, {end: 0.0}
+    for _, start, stop, score in edges:
+        forward[stop] = _log_sum([forward.get(stop, -math.inf), forward[start] + score])
+    for _, start, stop, score in reversed(edges):
+        backward[start] = _log_sum([backward.get(start, -math.inf), score + backward[stop]])
+    return [
+        math.exp(forward[start] + score + backward[stop] - forward[end])
+        for _, start, stop, score in edges
+    ]
 
 
 def _log_sum(logs: list[float]) -> float:

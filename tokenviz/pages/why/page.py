@@ -199,6 +199,10 @@ def _figures(subject: Subject) -> Iterator[Block]:
             yield from animation_blocks(
                 style, "Each merge", "merges", partial(tree_frames, **about)
             )
+        elif isinstance(evidence, Lattice):
+            yield from animation_blocks(
+                style, "Each Viterbi step", "viterbi", partial(tree_frames, **about)
+            )
 
 
 def _page(explanation: Explanation, subject: Subject | None) -> str:

@@ -1,12 +1,13 @@
 """Figures of an explanation and of a verdict. The trees and lattices are those of the Why page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tokenviz.core.errors import InputError
 from tokenviz.core.prose import listed, quote_text, signed
 from tokenviz.core.tokens import Piece
-from tokenviz.explain import findings, story
+from tokenviz.explain import findings, story, viterbi
 from tokenviz.explain.evidence import GreedyMatch, MergeTree, Search
 from tokenviz.explain.explanation import Explanation, Word
 from tokenviz.explain.lattice import Lattice, Path
@@ -23,6 +24,7 @@ from tokenviz.views.why.explanation import evidence_notes, most_telling
 from tokenviz.views.why.lattice import draw_lattice
 from tokenviz.views.why.tree import draw_tree, step_sentences
 from tokenviz.views.why.verdict import VERDICT_TITLES, scored_pieces
+from tokenviz.views.why.viterbi import draw_viterbi
 
 _LARGEST_SCALE = 2.2
 _ROOMY_HEIGHT = 480  # a lower picture is enlarged towards this height
@@ -66,21 +68,26 @@ def explanation_figure(
 def tree_frames(
     sheet: Sheet, explanation: Explanation, word: Word | str | None = None
 ) -> list[Figure]:
-    """The word before any merge, after each merge, and as its final tokens."""
-    tree = explanation.evidence(_chosen_word(explanation, word))
-    if not isinstance(tree, MergeTree):
+    """A frame for each button above the picture: BPE's merges, or Viterbi's positions."""
+    evidence = explanation.evidence(_chosen_word(explanation, word))
+    draw: Callable[..., canvas.Canvas]
+    if isinstance(evidence, MergeTree):
+        sentences, draw = step_sentences(evidence), partial(draw_tree, evidence)
+    elif isinstance(evidence, Lattice):
+        sentences = viterbi.step_sentences(evidence)
+        draw = partial(draw_viterbi, evidence, [evidence.best])
+    else:
         raise InputError(
-            f"Only BPE has a merge tree to animate, and this tokenizer uses "
+            f"Only BPE and Unigram have steps to animate, and this tokenizer uses "
             f"{explanation.tokenizer.model.name}. Save a figure instead."
         )
-    _check_drawable(tree)
-    sentences = step_sentences(tree)
+    _check_drawable(evidence)
     drawn = [sheet.sentence(sentence) for sentence in sentences]
-    height = max(box.height for box in drawn)  # so that the tree stays still
-    warnings, key = evidence_notes(tree, explanation.tokenizer)
+    height = max(box.height for box in drawn)  # so that the picture stays still
+    warnings, key = evidence_notes(evidence, explanation.tokenizer)
     frames = []
     for step, (sentence, box) in enumerate(zip(sentences, drawn, strict=True)):
-        picture = draw_tree(tree, dark=sheet.dark, step=step, lettering=_Lettering(sheet))
+        picture = draw(dark=sheet.dark, step=step, lettering=_Lettering(sheet))
         parts = [
             column([_name(sheet, explanation), box._replace(height=height)], 6),
             _enlarged(picture).placed(WIDTH, across=MIDDLE),
@@ -156,7 +163,7 @@ def _picture(sheet: Sheet, evidence: WordEvidence) -> Box:
     if isinstance(evidence, MergeTree):
         return _enlarged(draw_tree(evidence, dark=sheet.dark, lettering=_Lettering(sheet)))
     if isinstance(evidence, Lattice):
-        return _enlarged(draw_lattice(evidence, [evidence.best], sheet.dark, _Lettering(sheet)))
+        return _enlarged(draw_lattice(evidence, sheet.dark, _Lettering(sheet)))
     return _searches(sheet, evidence)
 
 

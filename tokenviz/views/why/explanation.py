@@ -32,10 +32,10 @@ from tokenviz.views.sentences import (
 from tokenviz.views.tokens import chip, mark_meanings, reading_html
 from tokenviz.views.why.canvas import is_drawable as is_drawable
 from tokenviz.views.why.canvas import is_right_to_left
-from tokenviz.views.why.lattice import lattice_html
 from tokenviz.views.why.lists import greedy_html, history_html
 from tokenviz.views.why.tree import tree_html
 from tokenviz.views.why.verdict import verdict_panel
+from tokenviz.views.why.viterbi import lattice_html
 
 STYLES = ("why/why.css",)
 
