@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Self
 from tokenviz.api.steps import to_frame
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import Displayable, render
+from tokenviz.core.errors import InputError
 from tokenviz.files.saving import PAGE, RUN, write_atomically
 from tokenviz.training import run_file
 from tokenviz.training.events import StopReason
 from tokenviz.training.fork import fork, named_choice, unfork
 from tokenviz.training.gain import Gain, gain
 from tokenviz.training.history import Origin
+from tokenviz.training.outcome import Outcome, outcome
 from tokenviz.training.trace import Trace
 from tokenviz.training.working.base import Working
 from tokenviz.training.working.choose import TokenName, explain
@@ -75,6 +77,12 @@ class Run(Trace, Displayable):
     def original(self) -> Self:
         """The run that a fork would have been without any of its `choices`."""
         return self.of(unfork(self)) if self.choices else self
+
+    def outcome(self) -> Outcome:
+        """What came of a fork's choices, compared with its `original`."""
+        if (found := outcome(self.original, self)) is None:
+            raise InputError("This run isn't a fork, so it has no outcome. Call fork() first.")
+        return found
 
     def gain(self, text: str | None = None) -> Gain:
         """For a run with a `start`: the tokens that it saves on a text, and what limits that.

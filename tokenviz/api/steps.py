@@ -43,6 +43,8 @@ def _merges(run: Trace, labels: list[str]) -> ColumnsAndRows:
         columns.append("score")
     if run.options.parity:
         columns.append("language")
+    if run.choices:
+        columns.append("chosen")
     rows = []
     for step, merge in merges.items():
         cells: dict[str, object] = {
@@ -57,6 +59,7 @@ def _merges(run: Trace, labels: list[str]) -> ColumnsAndRows:
             "id": merge.token,
             "score": merge.winner.score,
             "language": merge.language,
+            "chosen": run.choice_at(step) is not None,
         }
         rows.append([cells[column] for column in columns])
     return columns, rows

@@ -22,6 +22,8 @@ class Example:
     options: Mapping[str, Mapping[str, object]]  # Keywords for `train`, by algorithm.
 
 
+CHALLENGE = "near"  # the key of the example on which Train offers “Beat BPE”
+
 _SCRIPTS = ("eng", "spa", "rus", "arb", "hin", "tha2", "cmn_hans")
 _UNSPACED = ("tha2", "jpn")
 _MODULES = ("argparse", "calendar", "configparser", "difflib", "pprint", "statistics", "textwrap")
@@ -32,6 +34,7 @@ _CATS_SEED = [*"acrst", "ca", "ra", "rt", "ts", "car", "cat"]
 _HUG = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
 _HUG_SEED = [*"hugpnbs", "hu", "ug", "pu", "un", "bu", "hug", "gs", "ugs"]
 _LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+_NEAR = {"near": 5, "new": 3, "car": 3, "sea": 4}
 _RENEW = {" new": 2, " renew": 2, "set": 1, " reset": 1}
 
 # Worked examples are done on characters, a word at a time, as on a blackboard.
@@ -127,6 +130,19 @@ _ALL = (
                 "tie_break": "first_seen",
                 "score": "ratio",
             },
+        },
+    ),
+    Example(
+        key=CHALLENGE,
+        title="Beat BPE: choose every merge",
+        description="Four words on which BPE's greedy merges don't give the shortest corpus.",
+        load=_NEAR.copy,
+        sample="near new car sea",
+        held_out=None,
+        options={
+            "bpe": {**_MERGE_BY_HAND, "merges": 2},
+            "unigram": {**_PRUNE_BY_HAND, "vocab_size": 10},
+            "wordpiece": {**_MERGE_BY_HAND, "merges": 2},
         },
     ),
     Example(

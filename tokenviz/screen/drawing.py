@@ -106,6 +106,8 @@ def _deck(deck: Deck, drawing: Drawing) -> str:
 def _player(player: Player, drawing: Drawing) -> str:
     if on_token := player.on_token:
         drawing.handlers[player.key] = lambda clicked: on_token(ClickedToken(**clicked))
+    if on_choose := player.on_choose:
+        drawing.handlers[f"{player.key}-choice"] = lambda at: on_choose(at[0], tuple(at[1]))
     digest, data, run = player.frames
     if run is not None:
         drawing.runs[digest] = run
@@ -118,6 +120,7 @@ def _player(player: Player, drawing: Drawing) -> str:
         position=position,
         options=dict(player.options),
         reportsPosition=player.in_url,
+        offersChoices=player.on_choose is not None,
     )
 
 

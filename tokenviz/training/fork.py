@@ -3,9 +3,9 @@
 Training is deterministic, so a fork is the same training again, with the user deciding some steps.
 """
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.core.errors import InputError
 from tokenviz.core.prose import quote
 from tokenviz.core.tokens import Kind
+from tokenviz.core.work import finish
 from tokenviz.training.choices import Action, Choice
 from tokenviz.training.events import Event, Merge, PhaseChange, StopReason
 from tokenviz.training.start import reserved_pieces
@@ -38,6 +39,7 @@ def named_choice(run: Trace, step: int, **given: TokenName | None) -> Choice:
     return Choice(int(step), action, pieces)
 
 
+@collector_paused()
 def fork(run: Trace, choice: Choice) -> Trace:
     """Choices before this one's step stay. Later ones are dropped, because those steps change."""
     _check_step(run, choice.step, choice.action)
@@ -49,21 +51,33 @@ def fork(run: Trace, choice: Choice) -> Trace:
                 f"{quote([piece])} is always kept, so that every text can be encoded. Choose a "
                 "learned piece of two or more characters."
             )
+    return finish(forking(run, [choice]))
+
+
+def forking(run: Trace, choices: Sequence[Choice]) -> Generator[float, None, Trace]:
+    """Make several choices in one training, which reports its progress. They come in order."""
+    first = choices[0]
+    _check_step(run, first.step, first.action)
+    for before, choice in pairwise([replace(first, step=0), *choices]):
+        is_merge = choice.action == "merge"
+        is_whole = len(choice.pieces) == (2 if is_merge else 1)
+        if choice.step <= before.step or is_merge != run.algorithm.merges_pairs or not is_whole:
+            raise InputError(f"The choice for step {choice.step:,} doesn't fit this training.")
     if run.options.parity and not run.yardsticks:  # an older file may have left its yardstick out
-        retrain(run, run.choices, same_before=run.steps + 1)
-    earlier = [one for one in run.choices if one.step < choice.step]
-    return retrain(run, [*earlier, choice], same_before=choice.step)
-
-
-def unfork(run: Trace, keeping: int = 0) -> Trace:
-    """The run with only its first `keeping` choices."""
-    if keeping >= len(run.choices):
-        return run
-    return retrain(run, run.choices[:keeping], same_before=run.choices[keeping].step)
+        yield from _retraining(run, run.choices, same_before=run.steps + 1)
+    earlier = [one for one in run.choices if one.step < first.step]
+    return (yield from _retraining(run, [*earlier, *choices], same_before=first.step))
 
 
 @collector_paused()
-def retrain(run: Trace, choices: Iterable[Choice], same_before: int = 1) -> Trace:
+def unfork(run: Trace) -> Trace:
+    """A fork as it would be without its choices."""
+    return finish(_retraining(run, (), same_before=run.choices[0].step))
+
+
+def _retraining(
+    run: Trace, choices: Iterable[Choice], same_before: int
+) -> Generator[float, None, Trace]:
     """The run's training again, with these choices. The earliest steps are the run's own."""
     wanted = {choice.step: choice for choice in choices}
     task = _task_of(run)
@@ -86,10 +100,13 @@ def retrain(run: Trace, choices: Iterable[Choice], same_before: int = 1) -> Trac
                 raise InputError(_DIFFERS)
             event = run.events[step - 1]
         events.append(event)
-        if step in wanted:
-            made.append(replace(wanted[step], instead_of=task.chooser.displaced))
-    if len(made) < len(wanted) or len(events) < same_before - 1:
+        if step in wanted and not isinstance(event, PhaseChange):
+            made.append(replace(wanted.pop(step), instead_of=task.chooser.displaced))
+        yield min(step / run.steps, 1.0)
+    if len(events) < same_before - 1:
         raise InputError(_DIFFERS)
+    if wanted:
+        raise InputError(f"This training makes no decision at step {min(wanted):,}.")
     return replace(run, events=tuple(events), stop_reason=stop_reason, choices=tuple(made))
 
 

@@ -154,6 +154,10 @@ def _nearest_merge(origin: Origin, piece: Piece) -> Sentence:
         for position, candidate in enumerate(merge.runners_up, 2)
         if candidate[:2] in halves
     ]
+    for choice in run.choices:
+        if choice.step <= origin.step and choice.instead_of in halves:
+            template = "The rule would have made it at {}, but you chose another pair."
+            return say(template, TrainingStep(choice.step))
     if listings:
         # The best position that it reached, at the latest step that had it there.
         position, step, candidate, merge = min(reversed(listings), key=lambda listing: listing[0])
@@ -222,7 +226,7 @@ def _merge(run: Trace, step: int) -> Sentence:
     left, right, count = merge.winner[:3]
     words = [say("{} ({})", quote_text(word), n) for word, n in words_responsible(run, step)]
     return say(
-        "{} + {} was seen {}{}{}.",
+        "{} + {} was seen {}{}{}." + (" You chose this merge." if run.choice_at(step) else ""),
         run.pieces[left],
         run.pieces[right],
         counted(count, "time"),

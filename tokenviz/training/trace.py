@@ -46,8 +46,10 @@ class Trace(EventLog):
         """The encoder after this many steps."""
         self.check_step(step)
         model = self.model if step == self.steps else self.algorithm.model_at(self, step)
+        is_forked = any(choice.step <= step for choice in self.choices)
+        where = "here with your choices" if is_forked else "here"
         if (start := self.start.tokenizer) is not None:
-            return replace(start, model=model, name=f"{start.name} continued here")
+            return replace(start, model=model, name=f"{start.name} continued {where}")
         pipeline = self.pipeline_at(step)
         drops_spaces = WHITESPACE in pipeline.pre_tokenizers
         decoder = Decoder(
@@ -55,7 +57,7 @@ class Trace(EventLog):
             space_after_word_end=drops_spaces or not self.options.end_of_word,
             strip_first_space=Metaspace() in pipeline.pre_tokenizers,
         )
-        name = f"{model.name} trained here"
+        name = f"{model.name} trained {where}"
         return Encoder(model, pipeline, decoder=decoder, name=name)
 
     def __repr__(self) -> str:

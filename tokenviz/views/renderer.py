@@ -11,6 +11,7 @@ _VIEWS = {
     ("Verdict", "notebook"): "why:verdict_html",
     ("Run", "notebook"): "replay:replay_fragment",
     ("Gain", "notebook"): "replay.gain:notebook_html",
+    ("Outcome", "notebook"): "replay.outcome:notebook_html",
     ("Run", "page"): "replay:replay_page",
     ("Working", "notebook"): "working.markup:notebook_html",
     ("Working", "text"): "working.wording:plain_text",

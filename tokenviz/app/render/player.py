@@ -20,6 +20,10 @@ def _player(player: Player) -> None:
             where = (int(token[name]) for name in ("step", "start", "end"))
             act(player.on_token(ClickedToken(*where)))
 
+    def chose() -> None:
+        if player.on_choose and (choice := st.session_state[player.key].get("choice")):
+            act(player.on_choose(int(choice[0]), tuple(choice[1])))
+
     digest, _, run = player.frames
     last_answer = f"{player.key}-working"
 
@@ -34,7 +38,14 @@ def _player(player: Player) -> None:
         "turn": tab().turn if player.in_url else None,
         "options": dict(player.options),
         "clickable": player.on_token is not None,
+        "offersChoices": player.on_choose is not None,
     }
     data = json.dumps(header).encode() + b"\n" + player.frames.data
     mount = component("player", "player.js", replay.player_css(), replay.player_js())
-    mount(key=player.key, data=data, on_token_change=clicked, on_working_change=asked)
+    mount(
+        key=player.key,
+        data=data,
+        on_token_change=clicked,
+        on_working_change=asked,
+        on_choice_change=chose,
+    )

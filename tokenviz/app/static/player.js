@@ -3,7 +3,8 @@
 /**
  * @typedef {{step: number | null, piece: number | null, predict: boolean}} Position
  * @typedef {{digest: string, position: Position, turn: string | null, options: object,
- *   clickable: boolean, working: {step: number, indexes: number[], html: string} | null}} Header
+ *   clickable: boolean, offersChoices: boolean,
+ *   working: {step: number, indexes: number[], html: string} | null}} Header
  *   `turn` is null unless the position belongs in the URL
  * @typedef {{host: HTMLElement, header: Header, player: ReturnType<typeof mount>}} Hosted
  */
@@ -61,6 +62,12 @@ function mountIn(host, header, frames, trigger) {
     step: header.position.step ?? undefined,
     onChange: (now) => announce(header.turn, now),
     onWorking: (step, indexes) => trigger("working", { step, indexes }),
+    onChoose: header.offersChoices
+      ? (step, indexes) => {
+          leave(hosted);
+          trigger("choice", [step, indexes]);
+        }
+      : undefined,
     onToken: header.clickable
       ? (_, step, at) => {
           leave(hosted);

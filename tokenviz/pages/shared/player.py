@@ -56,6 +56,8 @@ class Player(Block):
     in_url: bool = False
     options: Mapping[str, Any] = field(default_factory=dict)  # for `mount`; see docs/player.md
     on_token: Callable[[ClickedToken], Change] | None = None
+    # Takes a step, and the indexes of the candidate that the user wants to decide it with.
+    on_choose: Callable[[int, tuple[int, ...]], Change] | None = None
 
 
 def frames_of(trained: Trained, sample: str | None, host: Host) -> Frames:

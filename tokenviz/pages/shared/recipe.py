@@ -12,14 +12,16 @@ from tokenviz.core.errors import InputError, TokenvizError
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.models.encoder import Encoder
 from tokenviz.pages.shared import sources, tasks
-from tokenviz.pages.shared.blocks import Change, NoResultError, Note
+from tokenviz.pages.shared.blocks import Change, NoResultError, Note, Problem
 from tokenviz.pages.shared.cache import cached, digest_of, identity_of
+from tokenviz.pages.shared.controls import Button
 from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.option_labels import labelled_errors
 from tokenviz.pages.shared.saved_run import sample_in
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.state import Given
+from tokenviz.training.choices import Action, Choice
 from tokenviz.training.continued.start import DEFAULT_MERGES, checked_start
 from tokenviz.training.options import AlgorithmName, Options, resolve
 
@@ -30,6 +32,7 @@ OWN_TRAINING: Mapping[str, object] = {"story": None, "check": None}
 
 CorpusKey: Any = Literal[tuple(TITLES)]
 Alpha = Annotated[float, Meta(ge=0, le=1)]
+Decision = tuple[int, Action, tuple[int, ...]]  # the first three fields of a `Choice`
 
 _QUICK = 10_000  # characters; a corpus this small trains sooner than a process starts
 _QUICK_STEPS = 2_000
@@ -57,6 +60,7 @@ class Recipe:
     counts: bool = False
     raw: bool = False  # train on the files exactly as they are, with their syntax
     field: str = ""  # the field of a dataset that holds its text
+    choices: tuple[Decision, ...] = ()  # the steps that the user decided, which make a fork
 
     @classmethod
     def resolve(cls, given: Given) -> Self:
@@ -86,6 +90,7 @@ class Trained:
     frames: bytes | None = None  # the player's data for `sample`, if a worker has made it
     saved_sample: str | None = None  # from an uploaded run's file
     start_from: str = ""  # as in the recipe
+    original: "Trained | None" = None  # the run without the recipe's `choices`, if it has any
 
     @property
     def sample(self) -> str | None:
@@ -96,7 +101,7 @@ def retrain(values: Mapping[str, object], prefix: str = "") -> Change:
     """Change these fields of the recipe. A step of the old training means nothing in the new."""
     positions = ["step", "piece"] if prefix else ["step", "piece", "at"]
     changed = {prefix + name: value for name, value in values.items()}
-    return Change(changed | dict.fromkeys(positions))
+    return Change(changed | dict.fromkeys([*positions, f"{prefix}choices"]))
 
 
 def choose_corpus(corpus: str, prefix: str = "") -> Change:
@@ -158,6 +163,29 @@ def trained(
     With `for_replay`, a long training's worker also makes the player's frames.
     """
     slot = slot or f"{prefix}run"
+    original = _by_the_rule(recipe, host, prefix, slot, for_replay)
+    if recipe.choices:
+        return _forked(original, recipe.choices, host, f"{slot}-fork")
+    host.forget(f"{slot}-fork")
+    return original
+
+
+def _forked(original: Trained, decisions: tuple[Decision, ...], host: Host, slot: str) -> Trained:
+    run, digest = original.run, digest_of(original.digest, decisions)
+    is_slow = run.options.prune == "exact" and run.steps > _QUICK_STEPS // 10
+    quick = sum(map(len, run.words)) <= _QUICK and run.steps <= _QUICK_STEPS and not is_slow
+    arguments = replace(run), [Choice(*decision) for decision in decisions]  # with no caches
+    try:
+        fork = host.work(
+            slot, digest, "Training with your choice", tasks.fork, *arguments, quick=quick
+        )
+    except InputError as error:
+        back = Button("undo-choices", "Train without the choices", Change({"choices": None}))
+        raise NoResultError(str(error), Problem(str(error)), back) from None
+    return replace(original, digest=digest, run=fork, frames=None, original=original)
+
+
+def _by_the_rule(recipe: Recipe, host: Host, prefix: str, slot: str, for_replay: bool) -> Trained:
     if recipe.corpus == "run" and (own := host.runs.get(f"{prefix}run")):
         return own_run(own)
     if recipe.corpus == "run" and (files := host.files.get(f"{prefix}run")):

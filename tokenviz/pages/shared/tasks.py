@@ -7,7 +7,9 @@ from typing import Any
 from tokenviz.api.run import Run
 from tokenviz.api.train import Training
 from tokenviz.pages.shared.option_labels import labelled_errors
+from tokenviz.training.choices import Choice
 from tokenviz.training.corpus import Corpus
+from tokenviz.training.fork import forking
 from tokenviz.views.replay import replay_data
 
 
@@ -25,6 +27,10 @@ def train_for_replay(
     """Also the player's frames, which are slow enough to be felt by the server's other visitors."""
     run = yield from train(corpus, algorithm, options)
     return run, replay_data(replace(run), sample)  # on a copy, so that its caches aren't sent
+
+
+def fork(run: Run, choices: list[Choice]) -> Generator[float, None, Run]:
+    return Run.of((yield from forking(run, choices)))
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Generator[float, None, Any]:

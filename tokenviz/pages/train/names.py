@@ -18,6 +18,8 @@ def _name(side: _Side, rival: _Side, ordinal: str) -> str:
     name = trained.run.algorithm.title
     if start := trained.run.start.tokenizer:
         name += f" from {start.name}"
+    if trained.run.choices:
+        name += " with your choices"
     if recipe.corpus != rival_recipe.corpus:
         own_title = OWN_TITLES.get(recipe.corpus, "").lower()
         name += f" on {own_title or f'“{TITLES[recipe.corpus]}”'}"

@@ -15,7 +15,7 @@ from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.player import ClickedToken, Player, frames_of, pair_frames
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import at_step, title_of
-from tokenviz.pages.train import continued, homework, inputs, save
+from tokenviz.pages.train import challenge, continued, forks, homework, inputs, save
 from tokenviz.pages.train.lane import Lane, lanes_of
 from tokenviz.pages.train.options import option_controls
 from tokenviz.pages.train.shown import Shown, shown_runs
@@ -44,6 +44,8 @@ def screen(state: TrainState, host: Host) -> Iterator[Block]:
     yield Group(setup, key="setup")
     shown = shown_runs(state, host)
     yield Group([Note(note) for note in shown.notes])
+    about_choices = challenge.board if challenge.is_open(state) else forks.banner
+    yield Group(about_choices(state, shown.own))
     yield _player(state, shown, host)
     for number, trained in enumerate(shown.runs):
         yield from continued.gain(trained, host, links=number == 0)
@@ -151,6 +153,7 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
         options={"keys": "page"},
         # Why can show a step of the user's own training, but not of any other run.
         on_token=None if shown.names or state.story else explain,
+        on_choose=None if shown.names or state.story else partial(forks.choose, state, first),
     )
 
 

@@ -13,6 +13,7 @@ from tokenviz.pages.train.lane import lanes_of
 from tokenviz.pages.train.names import pair_names
 from tokenviz.pages.train.state import TrainState
 from tokenviz.training.events import StopReason
+from tokenviz.views.replay.pair import default_names
 from tokenviz.views.replay.texts import default_sample
 from tokenviz.views.replay.timeline import timeline
 
@@ -29,6 +30,11 @@ class Shown:
     predict: bool
     notes: list[str]  # where the runs or the position aren't what the user may expect
 
+    @property
+    def own(self) -> Trained:
+        """The run that other pages use. Beside its original, a fork comes second."""
+        return self.runs[-1] if self.runs[-1].original else self.runs[0]
+
 
 def shown_runs(state: TrainState, host: Host) -> Shown:
     lanes = lanes_of(state, host)
@@ -42,6 +48,9 @@ def shown_runs(state: TrainState, host: Host) -> Shown:
     if state.shows_pair:
         names = host.run_names or pair_names((lanes[0].recipe, runs[0]), (lanes[1].recipe, runs[1]))
         last = len(timeline(run, runs[1].run).counts) - 1
+    elif state.shows_fork and (original := runs[0].original):
+        runs, last = [original, runs[0]], max(last, original.run.steps)
+        names = default_names(original.run, run)
     step, piece = state.step, state.piece
     if step is not None and step > last:
         notes.append(f"The link asks for step {step:,}, but this training ends at step {last:,}.")

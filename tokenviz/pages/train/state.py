@@ -44,6 +44,7 @@ class CheckRecipe(Recipe):
 @dataclass(frozen=True, kw_only=True)
 class TrainState:
     recipe: Recipe = field(metadata=nested())
+    fork_view: Literal["both", "yours"] = "both"  # a fork is shown beside its original, or alone
     compare: bool = False
     second: SecondRecipe | None = field(default=None, metadata=nested(SECOND))
     story: _BUILT_IN_RUN = ""  # the short story's run by an algorithm, or a mix tokenizer's run
@@ -63,18 +64,26 @@ class TrainState:
         return self.compare and not self.story and not self.check
 
     @property
+    def shows_fork(self) -> bool:
+        """Whether a fork plays beside the run that it came from."""
+        is_alone = self.compare or self.story or self.check or self.fork_view == "yours"
+        return bool(self.recipe.choices) and not is_alone
+
+    @property
     def shows_check(self) -> bool:
         return bool(self.check) and not self.story
 
 
 def resolve(given: Given, host: Host) -> TrainState:
     state = given.record(TrainState, recipe=Recipe.resolve(given), figure=given.record(FigureStyle))
+    if not state.recipe.choices:
+        state = replace(state, fork_view="both")
     if state.compare:
         state = replace(state, second=_second(given, state.recipe))
     if state.shows_check:  # its replay opens where the uploaded merges differ
         checked = given.record(CheckRecipe, CHECK, corpus=state.recipe.corpus).without_unused()
         return replace(state, checked=checked, step=None, piece=None, predict=False)
-    if state.shows_pair:
+    if state.shows_pair or state.shows_fork:
         return replace(state, piece=None, predict=False)
     # Step 0 is spelled out, because an empty URL means a click in the top bar and not Back.
     return replace(state, step=state.step or 0)
@@ -91,7 +100,7 @@ def _second(given: Given, first: Recipe) -> SecondRecipe:
     # The algorithm can change along with the first run's, and leave options that it doesn't have.
     uses = ALGORITHMS[second.algorithm].uses
     options = {name: value for name, value in second.options.items() if uses(name)}
-    return replace(second, options=options).without_unused()
+    return replace(second, options=options, choices=()).without_unused()
 
 
 def second_recipe(state: TrainState, host: Host) -> tuple[Recipe, str]:
@@ -110,6 +119,7 @@ def second_recipe(state: TrainState, host: Host) -> tuple[Recipe, str]:
         pasted=second.pasted or first.pasted,
         weights=second.weights or first.weights,
         alpha=second.alpha,
+        choices=(),
     )
     return same_corpus, ""
 

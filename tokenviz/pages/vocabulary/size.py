@@ -80,7 +80,9 @@ def _viewed(state: VocabularyState) -> Recipe:
     if state.size_corpus not in (None, recipe.corpus):
         recipe = Recipe(corpus=state.size_corpus, algorithm=recipe.algorithm)
     if state.size_algorithm and state.size_algorithm != recipe.algorithm and recipe.corpus != "run":
-        recipe = replace(recipe, algorithm=state.size_algorithm, options={}, start_from="")
+        recipe = replace(
+            recipe, algorithm=state.size_algorithm, options={}, start_from="", choices=()
+        )
     return recipe
 
 

@@ -116,10 +116,12 @@ def _panels(run: Run, sent: Collection[int], book: Phrasebook) -> Json:
     which = "those that stay, and the last to be removed"
     if run.start.tokenizer is not None:
         which = "all the new ones, and the old ones that this replay shows"
+    landmarks = [(run.transition, "Merges may cross spaces")] if run.transition else []
+    landmarks += [(choice.step, "Your choice") for choice in run.choices]
     searched = f"The search covers {len(sent):,} of the {len(run.pieces):,} pieces: {which}."
     return {
         "curve": _curve(run),
-        "landmarks": [(run.transition, "Merges may cross spaces")] if run.transition else [],
+        "landmarks": landmarks,
         "blackboard": None if languages else blackboard(run),
         "languages": languages,
         "listing": textbook_code(run),

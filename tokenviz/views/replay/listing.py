@@ -47,6 +47,8 @@ def textbook_code(run: Run) -> dict[str, Any] | None:
             marks["start"] = Marks(_lines(setup), {})
             marks |= _pruning(run, loop) if prunes else _merging(run, loop, tree)
             break
+    if run.choices:
+        marks["chosen"] = Marks([], {}, "No line matches this step, because you decided it.")
     return {
         "file": f"textbook/{name}",
         "lines": source.splitlines(),
@@ -115,6 +117,8 @@ def _differences(run: Run) -> Iterator[str]:
         yield "skips any pair that would spell one of those tokens"
     elif options.base == "bytes":
         yield "starts from bytes instead of characters"
+    if run.choices:
+        yield "follows your choices"
     if options.end_of_word:
         yield "ends each word with </w>"
     if options.min_frequency > 1:

@@ -19,7 +19,18 @@ from tokenviz.views.replay.workings import workings_data
 
 _SCRIPTS = (
     *("dom", "writer", "sample", "blackboard", "candidates", "vocabulary", "curve", "languages"),
-    *("columns", "find", "listing", "working", "single", "pair", "controls", "keys", "mount"),
+    *(
+        "columns",
+        "find",
+        "listing",
+        "fork",
+        "working",
+        "single",
+        "pair",
+        "controls",
+        "keys",
+        "mount",
+    ),
 )
 _STYLES = (
     "replay/player/layout.css",

@@ -7,11 +7,12 @@ from itertools import accumulate
 
 from tokenviz.api.run import Run
 from tokenviz.core.errors import InputError
-from tokenviz.core.prose import Sentence, say
+from tokenviz.core.prose import Quote, Sentence, say, shortened
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import check_text
 from tokenviz.text.pre_tokenizers import WHITESPACE
 from tokenviz.training.events import Merge
+from tokenviz.training.outcome import outcome
 from tokenviz.views.names import marked
 from tokenviz.views.replay.data import Json, algorithm_name, replay, to_json
 from tokenviz.views.replay.series import series
@@ -70,6 +71,10 @@ def opening_position(a: Run, b: Run) -> int:
 
 def default_names(a: Run, b: Run) -> tuple[str, str]:
     first, second = algorithm_name(a), algorithm_name(b)
+    if fork := outcome(a, b):
+        if a.choices:
+            return f"{first} before your change", f"{second} after your change"
+        return first, f"{second} with your choice{'s' if fork.choices[1:] else ''}"
     return (first, second) if first != second else (f"{first} A", f"{second} B")
 
 
@@ -111,10 +116,12 @@ class _Side:
 
 
 def _to_send(run: Run, only: list[tuple[int, int, int]], parting: Sentence) -> list[int]:
-    """A continued run sends few of its starting tokens, so it is told which ones are shown."""
+    """A continued or Unigram run sends only some of its tokens, so it is told which are shown."""
+    quotes = (part for part in parting.parts if isinstance(part, Quote))
+    wanted = {piece for quote in quotes for piece in quote.pieces}
+    named = [index for index, piece in enumerate(run.pieces) if shortened(piece) in wanted]
     if run.start.tokenizer is None:
-        return []
-    named = [run.pieces.index(slot) for slot in parting.slots if isinstance(slot, Piece)]
+        return named
     return named + [index for _, _, index in only[:_MOST_INHERITED]]
 
 
@@ -134,6 +141,8 @@ def _parting(
     names: Sequence[str],
 ) -> tuple[int | None, tuple[Sentence, Sentence]]:
     """Where the runs first differ, and a sentence in two halves, each with one run's tokens."""
+    if forked := outcome(sides[0].run, sides[1].run):  # it opens at the latest choice
+        return forked.choices[-1].step, forked.halves()
     if max(map(len, names)) > _LONGEST_REPEATED_NAME:  # each name is just below, above its run
         names = "the first run", "the second run"
     identity = sides[0].identity
@@ -175,6 +184,9 @@ def _landmarks(
     sides: Sequence[_Side], names: Sequence[str], parting: int | None
 ) -> list[tuple[int, str]]:
     landmarks = [] if parting is None else [(parting, "The first difference between the two runs")]
+    if forked := outcome(sides[0].run, sides[1].run):
+        landmarks = [(choice.step, "Your choice") for choice in forked.choices]
+        landmarks += [(forked.meets_at, "The vocabularies meet again")] if forked.meets_at else []
     return landmarks + [
         (side.first_position(side.run.transition), f"{name}: merges may cross spaces")
         for side, name in zip(sides, names, strict=True)

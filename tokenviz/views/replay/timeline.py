@@ -5,17 +5,22 @@ from typing import NamedTuple
 
 from tokenviz.api.run import Run
 from tokenviz.training.events import Merge
+from tokenviz.training.outcome import outcome
 
 
 class Timeline(NamedTuple):
-    unit: str  # what the positions count: "merges" or "entries"
+    unit: str  # what the positions count: "merges", "entries" or "steps"
     counts: list[int]  # how many of them, at each position
     steps: tuple[list[int], list[int]]
     first_shared: int  # the first position that both runs reach
 
 
 def timeline(a: Run, b: Run) -> Timeline:
-    """Runs that both merge are lined up by merge number, and any others by vocabulary size."""
+    """A run and its fork are lined up by step, runs that merge by merge, and others by size."""
+    if outcome(a, b):
+        steps_of_both = list(range(max(a.steps, b.steps) + 1))
+        first, second = ([min(step, run.steps) for step in steps_of_both] for run in (a, b))
+        return Timeline("steps", steps_of_both, (first, second), 0)
     if a.algorithm.merges_pairs and b.algorithm.merges_pairs:
         moments = _moments(a), _moments(b)
         shared = sorted({*moments[0], *moments[1]})

@@ -52,6 +52,8 @@ export function candidatesPanel(writer, openRound, offerWorking) {
         el("span", "tvp-detail", ...writer.fill(board.detail, row)),
         el("span", "tvp-tag", tag),
       );
+      // In a round that is taken piece by piece, "g" marks a piece that has just been removed.
+      line.dataset.offer = board.offers[mark === "g" ? "w" : mark || "-"] ?? "";
       offerWorking(line, subjectOf(board, row));
       return line;
     });

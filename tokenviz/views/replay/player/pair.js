@@ -91,7 +91,9 @@ export function pairStage(pair, remote) {
     last,
     landmarks: pair.landmarks,
     position: (at) =>
-      pair.unit === "merges" ? `merge ${count(at)} of ${count(last)}` : `${count(at)} entries`,
+      pair.unit === "entries"
+        ? `${count(at)} entries`
+        : `${pair.unit === "steps" ? "step" : "merge"} ${count(at)} of ${count(last)}`,
     show(position) {
       for (const lane of lanes) lane.show(position);
     },

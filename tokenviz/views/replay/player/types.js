@@ -39,6 +39,7 @@
  * @property {Record<string, string>} tags the word for each mark
  * @property {string} question empty if there is nothing to predict
  * @property {string} clue shown with each choice in the prediction game
+ * @property {Record<string, string>} offers by mark, the label of the button that forks the run
  */
 
 /** @typedef {[bar: number, ...Value[]]} Row */
@@ -135,7 +136,7 @@
 /**
  * @typedef {object} Pair
  * @property {[Lane, Lane]} lanes
- * @property {"merges" | "entries"} unit what the timeline counts
+ * @property {"merges" | "entries" | "steps"} unit what the timeline counts
  * @property {number[]} counts how many of them, at each position
  * @property {number} opening the position to open at
  * @property {string} note
@@ -162,6 +163,7 @@
  * @property {(step: number) => void} [onStep] likewise, but only for a new step
  * @property {(word: string, step: number, clicked: ClickedToken) => void} [onToken]
  * @property {(step: number, indexes: number[]) => void} [onWorking] asks the host for a working
+ * @property {(step: number, indexes: number[]) => void} [onChoose] asks the host to fork the run
  * @property {WorkingAnswer | null} [working] the host's answer
  * @property {boolean} [compact] only the main panels
  * @property {boolean} [large] bigger type

@@ -1,4 +1,5 @@
 import { button, el, panel } from "./dom.js";
+import { forkButton } from "./fork.js";
 
 /** @import {Board, Remote, Row, WorkingAnswer, Workings} from "./types.js" */
 
@@ -28,7 +29,8 @@ export function workingPanel({ own, html }, remote, redraw) {
 
   const close = button("tvp-close", () => choose(null), "Close");
   close.hidden = isPermanent;
-  head.append(close);
+  const fork = forkButton(remote);
+  head.append(fork.element, close);
 
   /** @param {{step: number, indexes: number[]}} subject */
   const keyOf = ({ step, indexes }) => `${step}:${indexes}`;
@@ -75,6 +77,7 @@ export function workingPanel({ own, html }, remote, redraw) {
     for (const row of element.parentElement?.querySelectorAll(".tvp-row[role]") ?? []) {
       row.ariaPressed = `${isOpen && row.getAttribute("data-subject") === subject}`;
     }
+    fork.offer(element.parentElement?.querySelector('.tvp-row[aria-pressed="true"]'));
   }
 
   /** @param {number} step @param {number | null} piece the Unigram piece that this step has open */
@@ -102,7 +105,9 @@ export function workingPanel({ own, html }, remote, redraw) {
    */
   function offer(row, step, indexes) {
     if (remote.options.compact || !(isPermanent || remote.options.onWorking)) return;
-    Object.assign(row, { role: "button", tabIndex: 0, title: "Show the working" });
+    const canFork = remote.options.onChoose && row.dataset.offer;
+    const title = `Show the working${canFork ? ", or change this decision" : ""}`;
+    Object.assign(row, { role: "button", tabIndex: 0, title });
     const subject = keyOf({ step, indexes });
     row.dataset.subject = subject;
     row.addEventListener("click", () => choose({ step, indexes }));

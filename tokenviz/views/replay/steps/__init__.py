@@ -4,6 +4,7 @@ from typing import Any
 
 from tokenviz.api.run import Run
 from tokenviz.training.events import Finalize, Merge, PhaseChange, Prune, Reestimate
+from tokenviz.views.replay.steps.chosen import ChosenStep
 from tokenviz.views.replay.steps.em import EmStep, SeedStart
 from tokenviz.views.replay.steps.merge import AlphabetStart, MergeStep, TransitionStep
 from tokenviz.views.replay.steps.pruning import PruneStep, TrimStep
@@ -24,7 +25,9 @@ def step_record(run: Run, step: int) -> StepRecord[Any]:
     if step == 0:
         return (SeedStart if run.start.scores else AlphabetStart)(run, 0, None)
     event = run.events[step - 1]
-    return RECORDS[type(event)](run, int(step), event)
+    record = RECORDS[type(event)](run, int(step), event)
+    choice = run.choice_at(step)
+    return ChosenStep(run, int(step), event, choice, record) if choice else record
 
 
 def step_sentence(run: Run, step: int) -> str:

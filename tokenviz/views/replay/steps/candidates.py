@@ -25,6 +25,9 @@ class Board:
     tags: Mapping[str, str] = field(default_factory=dict)
     question: str = ""  # for "Predict the next step"
     clue: str = ""  # shown with each choice in that game
+    offers: Mapping[str, str] = field(
+        default_factory=dict
+    )  # by mark: the button that forks the run
 
 
 class CandidateBar(NamedTuple):

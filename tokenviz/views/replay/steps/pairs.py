@@ -9,6 +9,7 @@ from tokenviz.training.events import Candidate, Merge
 from tokenviz.views.replay.labels import decimal
 from tokenviz.views.replay.steps.candidates import (
     CHOSEN,
+    LOST,
     TIED,
     Board,
     CandidateRow,
@@ -88,7 +89,8 @@ def _board(score: str, parity: bool, asks: bool) -> Board:
         title = "[[Candidates|candidate]]: the worst-off language's pairs"
         question = "Which pair is the most frequent in the worst-off language, and is merged next?"
         board = replace(board, title=title, question=question)
-    return board if asks else replace(board, question="")
+    offers = dict.fromkeys((TIED, LOST), "Choose this instead")
+    return replace(board, offers=offers) if asks else replace(board, question="")
 
 
 def _rows(run: Run, merge: Merge, score: str) -> list[CandidateRow]:
