@@ -42,8 +42,8 @@ def test_a_choice_plays_beside_the_original_and_follows_the_link_to_every_page()
         assert "with your choice" in one.download("replay.html")
     visitor.press("Tokenize with yours")
     assert "BPE trained here with your choices" in Visitor(visitor.link).text
-    visitor.visit("/why?" + visitor.link.partition("?")[2] + "&text=pun")
-    assert "p + u" in visitor.text and "u + n" not in visitor.text
+    visitor.visit("/why?" + visitor.link.partition("?")[2] + "&text=pun&show=history")
+    assert "You chose this merge." in visitor.text
     visitor.visit(before)
     assert "lanes" not in frames(visitor) and visitor.link == before
 
