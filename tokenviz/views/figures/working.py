@@ -4,8 +4,8 @@ from tokenviz.core.prose import say
 from tokenviz.training.working.base import CorpusPassage, Working
 from tokenviz.views.figures.layout import END, START, Box, column, row, table
 from tokenviz.views.figures.sheet import BODY, GAP, PANEL_PADDING, SMALL, WIDTH, Figure, Sheet
-from tokenviz.views.working.parts import Cell, Equation, SumTable, Tokens, WorkingStage
-from tokenviz.views.working.wording import passage_parts, write_out
+from tokenviz.views.replay.working.parts import Cell, Equation, SumTable, Tokens, WorkingStage
+from tokenviz.views.replay.working.wording import passage_parts, write_out
 
 _ROOM = WIDTH - 2 * PANEL_PADDING
 _CELL = 22

@@ -39,7 +39,7 @@ _STYLES = (
     "replay/player/charts.css",
     "replay/player/listing.css",
     "replay/player/working.css",
-    "working/working.css",
+    "replay/working/working.css",
 )
 
 # The same output can be on a page twice, so a script mounts every host that still waits for it.

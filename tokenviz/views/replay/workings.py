@@ -14,7 +14,7 @@ from tokenviz.views.replay.languages import language_chart
 from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.steps.pairs import score_name
 from tokenviz.views.replay.texts import is_tiny
-from tokenviz.views.working.markup import working_html
+from tokenviz.views.replay.working.markup import working_html
 
 # A player whose host can be asked for the rest must open at once. A saved page can take its time.
 _MOST_FOR_A_HOST, _MOST_FOR_A_PAGE = 40, 600

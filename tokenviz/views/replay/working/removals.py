@@ -7,7 +7,7 @@ from tokenviz.training.events import Finalize
 from tokenviz.training.working.base import WordTerm
 from tokenviz.training.working.removals import EstimateWorking, RemovalWorking
 from tokenviz.views.replay.labels import decimal, probability
-from tokenviz.views.working.parts import (
+from tokenviz.views.replay.working.parts import (
     Cell,
     Equation,
     SumTable,

@@ -8,7 +8,7 @@ from tokenviz.training.working.base import WordTerm
 from tokenviz.training.working.pairs import LengthWorking, PairWorking
 from tokenviz.views.names import marked
 from tokenviz.views.replay.labels import decimal
-from tokenviz.views.working.parts import (
+from tokenviz.views.replay.working.parts import (
     Cell,
     Equation,
     SumTable,

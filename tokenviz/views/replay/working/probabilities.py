@@ -13,7 +13,7 @@ from tokenviz.training.working.probabilities import (
     discounted,
 )
 from tokenviz.views.replay.labels import decimal, probability
-from tokenviz.views.working.parts import (
+from tokenviz.views.replay.working.parts import (
     Cell,
     Equation,
     SumTable,

@@ -8,8 +8,8 @@ from tokenviz.training.working.base import CorpusPassage, Working
 from tokenviz.training.working.pairs import LengthWorking, PairWorking
 from tokenviz.training.working.probabilities import EmWorking, LossWorking, SeedWorking
 from tokenviz.training.working.removals import EstimateWorking, RemovalWorking
-from tokenviz.views.working import pairs, probabilities, removals
-from tokenviz.views.working.parts import Cell, Equation, SumTable, Tokens, WrittenWorking
+from tokenviz.views.replay.working import pairs, probabilities, removals
+from tokenviz.views.replay.working.parts import Cell, Equation, SumTable, Tokens, WrittenWorking
 
 _WRITERS: dict[type, Callable[[Any], WrittenWorking]] = {
     PairWorking: pairs.pair,

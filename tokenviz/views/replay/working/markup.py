@@ -8,10 +8,17 @@ from tokenviz.training.working.base import CorpusPassage, Working
 from tokenviz.views import assets
 from tokenviz.views.glossary import term
 from tokenviz.views.palette import preferred_slot
+from tokenviz.views.replay.working.parts import (
+    Cell,
+    Equation,
+    SumTable,
+    TableRow,
+    Tokens,
+    WorkingStage,
+)
+from tokenviz.views.replay.working.wording import passage_parts, write_out
 from tokenviz.views.sentences import text_html
 from tokenviz.views.tokens import chip
-from tokenviz.views.working.parts import Cell, Equation, SumTable, TableRow, Tokens, WorkingStage
-from tokenviz.views.working.wording import passage_parts, write_out
 
 
 def working_html(working: Working) -> str:
@@ -25,7 +32,7 @@ def working_html(working: Working) -> str:
 
 
 def notebook_html(working: Working) -> str:
-    return assets.fragment(working_html(working), "working/working.css")
+    return assets.fragment(working_html(working), "replay/working/working.css")
 
 
 def _stage(stage: WorkingStage) -> str:
@@ -37,7 +44,7 @@ def _stage(stage: WorkingStage) -> str:
             html += f'<p class="tvw-equation">{_sentence(part.left)} = <b>{part.result}</b></p>'
         else:
             html += f'<p class="tvw-remark">{_sentence(part)}</p>'
-    return f"<li>{html}</li>"
+    return f"<li><div>{html}</div></li>"
 
 
 def _table(table: SumTable) -> str:
