@@ -210,8 +210,8 @@ def test_diff_sees_the_chat_template_and_the_end_token():
         assert words in comparison.differences[part]
     exported = parse_tokenizer({"tokenizer.json": to_json(first)})
     comparison = compare_tokenizers(first, exported)
-    assert comparison.compatible
-    assert "not compared, because B was loaded without" in str(comparison)
+    assert comparison.compatible and "not compared" not in str(comparison)
+    assert "not compared, because B was loaded without" in str(compare_tokenizers(first, small()))
     assert fingerprint(first) == fingerprint(exported)
 
 

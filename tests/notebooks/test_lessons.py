@@ -29,7 +29,8 @@ def test_the_textbook_trainer_passes_under_its_own_tie_rule(rule):
     [
         (lambda c, n: bpe.train(c, n, "greatest_pair"), ["step 1", "It is a tie", "(count 9)"]),
         (lambda c, n: first_seen(dict.fromkeys(c, 1), n), ["step 2", "Ours is more frequent"]),
-        (lambda c, n: [("u", "g"), ("u", "g")], ["step 2", "isn't in the corpus", "h|ug ×10"]),
+        (lambda c, n: [("u", "g"), ("u", "g")], ["step 2", "is never applied", "h|ug ×10"]),
+        (lambda c, n: [("u", "g"), ("g", "h")], ["step 2", "isn't in the corpus"]),
         (lambda c, n: first_seen(c, 3), ["step 4", "nothing: it stopped", "p + un   (count 12)"]),
         (lambda c, n: first_seen(c, n + 1), ["step 41", "Stop at the number"]),
         (lambda c, n: ["ug", "un"], ["list of pairs", "('u', 'g')"]),

@@ -26,14 +26,15 @@ def test_no_result_is_drawn_for_a_tokenizer_that_is_missing(link, own, other, re
 
 
 @pytest.mark.parametrize("link", TWO)
-def test_an_upload_counts_only_while_it_is_there_and_whole(link, tmp_path):
+def test_an_upload_counts_once_it_is_there_and_outlasts_a_damaged_one(link, tmp_path):
     visitor = Visitor(f"{link}&swapped_in=upload")
     assert "Upload a tokenizer's files" in visitor.text and visitor.blocks(View) == []
     example_run("wordpiece").tokenizer.save(path := tmp_path / "tokenizer.json")
     visitor.upload("other_tokenizer_files", {path.name: path.read_bytes()})
     assert visitor.blocks(View) and not visitor.problems
+    shown = visitor.blocks(View)
     visitor.upload("other_tokenizer_files", {path.name: path.read_bytes()[:500]})
-    assert visitor.problems and visitor.blocks(View) == []
+    assert "Nothing was replaced" in visitor.problems[0] and visitor.blocks(View) == shown
 
 
 @pytest.mark.parametrize("lesson", ["rows", "learn", "swap", "extend", "check"])
@@ -88,7 +89,8 @@ def test_only_this_users_click_starts_the_download(monkeypatch):
 
 
 def test_check_says_what_it_could_not_compare():
-    host = FakeHost(chat=small(tokenizer_config={"chat_template": "{{ messages }}"}))
-    visitor = Visitor('/vectors?lesson=check&tokenizers=["chat"]&compare_with=export', host)
+    host = FakeHost(chat=small(tokenizer_config={"chat_template": "{{ messages }}"}), bare=small())
+    link = '/vectors?lesson=check&tokenizers=["chat"]&compare_with=other&swapped_in=bare'
+    visitor = Visitor(link, host)
     assert "Compatible" in visitor.text
     assert "The chat template and end token were not compared" in visitor.text
