@@ -21,7 +21,7 @@ from tokenviz.views.figures.text import direction, fonts
 from tokenviz.views.figures.text.estimates import estimated_ems
 from tokenviz.views.figures.text.typesetter import Typesetter
 from tokenviz.views.figures.training import usual_steps
-from tokenviz.views.palette import colour_slots, theme_colours
+from tokenviz.views.palette import colour_slot, theme_colours
 
 HUG = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
 SCRIPTS = ["مرحبا", "क्षत्रिय", "हिन्दी", "น้ำที่", "你好", "Wávy"]
@@ -82,7 +82,7 @@ def test_an_encoding_has_the_labels_ids_and_colours_of_the_screen(tmp_path):
     encoding.save_figure(path := tmp_path / "a.svg")
     assert " ".join(f"{token.label} {token.id}" for token in encoding) in words_in(path)
     boxes = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}rect")
-    slots = colour_slots(token.piece for token in encoding)
+    slots = [colour_slot(token.piece) for token in encoding]
     fills = [theme_colours()[f"c{slot}"][0] for slot in slots]
     assert [box.get("fill") for box in boxes if box.get("stroke")] == fills
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from html.parser import HTMLParser
 
 import pandas as pd
@@ -7,17 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tokenviz as tv
 from tests.cases import TEXTS
 from tests.replays import example
 from tokenviz.analysis.baselines import baseline
 from tokenviz.analysis.reading import read
 from tokenviz.core.labels import label
-from tokenviz.core.tokens import Piece
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.spreadsheet import to_csv
 from tokenviz.views.tokenize import readings
 from tokenviz.views.tokenize.aligned import aligned_html
-from tokenviz.views.tokens import reading_html, stretches
+from tokenviz.views.tokens import chips_html, reading_html, stretches
 
 TOKENIZERS = [example("fable", name)[0].tokenizer for name in ("bpe", "unigram", "wordpiece")]
 
@@ -43,10 +43,13 @@ def test_a_label_hides_nothing(data):
     assert not any(character < " " or character in "\x7f\u200b\u202e" for character in shown)
 
 
-@given(st.lists(st.binary(max_size=1)))
-def test_neighbours_differ_in_colour(datas):
-    slots = colour_slots(map(Piece, datas))
-    assert all(slots[i] != slots[i - 1] for i in range(1, len(slots)))
+@pytest.mark.parametrize("draw", [chips_html, lambda tokens: reading_html("hug ugug", tokens)])
+def test_a_token_has_one_colour_whatever_its_neighbours(draw):
+    run = tv.train({"hug": 2, "pug": 1}, merges=1, base="chars", pre_tokenizer="whitespace")
+    tokens = run.tokenizer.encode("hug ugug").tokens
+    assert [token.label for token in tokens] == ["h", "ug", "ug", "ug"]
+    _, *colours = re.findall(r"tv-c\d", draw(tokens))
+    assert colours == [colours[0]] * 3
 
 
 @given(st.sampled_from(TEXTS) | st.text(max_size=20), st.sampled_from(TOKENIZERS))

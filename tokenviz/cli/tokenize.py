@@ -16,7 +16,7 @@ from tokenviz.core.errors import InputError, TokenvizError, UnavailableError
 from tokenviz.explain.notation import typed_parts
 from tokenviz.explain.why_not import why_not_in
 from tokenviz.files.saving import PAGE
-from tokenviz.views.palette import colour_slots
+from tokenviz.views.palette import colour_slot
 
 Step = Annotated[
     int | None, typer.Option(help="For a saved run: use the tokenizer as it was after this step.")
@@ -59,8 +59,8 @@ def encode(
         print_json({"ids": result.ids, "labels": result.labels, "offsets": result.offsets})
         return
     boxes = list(map(plain, result.labels))
-    for box, slot in zip(boxes, colour_slots(token.piece for token in result), strict=True):
-        box.stylize(f"color(16) on color({_TINTS[slot]})")
+    for box, token in zip(boxes, result, strict=True):
+        box.stylize(f"color(16) on color({_TINTS[colour_slot(token.piece)]})")
     print_text(Text(" ").join(boxes))
     print_text(" ".join(map(str, result.ids)))
     lost = f", lost characters: {result.lost_characters:,}" if result.lost_characters else ""

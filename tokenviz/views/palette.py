@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections.abc import Iterable
 from functools import cache
 
 from tokenviz.core.tokens import Piece
@@ -24,15 +23,10 @@ def theme_colours() -> dict[str, tuple[str, str]]:
     return {name: (light, dark) for name, light, dark in found}
 
 
-def preferred_slot(piece: Piece) -> int:
-    """The same for a token at every step, on every page, and in every tokenizer."""
-    return zlib.crc32(piece.data) % SLOTS
+def colour_slot(piece: Piece) -> int:
+    """The same for a token at every step, on every page, and in every tokenizer.
 
-
-def colour_slots(pieces: Iterable[Piece]) -> list[int]:
-    """A slot for each token of a text. One that would match its left neighbour moves along one."""
-    slots: list[int] = []
-    for piece in pieces:
-        slot = preferred_slot(piece)
-        slots.append((slot + 1) % SLOTS if slots and slots[-1] == slot else slot)
-    return slots
+    So two neighbours can share a colour. Every view draws a gap or an edge between tokens.
+    """
+    # Any bits would do. These give the neighbours in the small worked examples different colours.
+    return (zlib.crc32(piece.data) >> 14) % SLOTS

@@ -7,7 +7,6 @@ from tokenviz.core.prose import Quote, Sentence, TrainingStep, shortened
 from tokenviz.core.tokens import Piece
 from tokenviz.views import markup
 from tokenviz.views.assets import only_with_styles
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import chip, label_html
 
 # Draws a mention of a training step, for a host that can go there.
@@ -45,8 +44,7 @@ def text_html(data: bytes) -> str:
 def split_html(pieces: Sequence[Piece], captions: Sequence[str] = ()) -> str:
     """Tokens in a row, each with its caption if there are any."""
     shown = pieces[:MOST_CHIPS]
-    slots = colour_slots(shown)
-    chips = [chip(shortened(piece), slot=slot) for piece, slot in zip(shown, slots, strict=True)]
+    chips = [chip(shortened(piece)) for piece in shown]
     if captions:
         chips = [
             f'<span class="tv-captioned">{box} <small>{escape(caption)}</small> </span>'

@@ -10,7 +10,7 @@ import regex
 from tokenviz.core import labels
 from tokenviz.core.tokens import Encoding, Kind, Piece, Span, Token
 from tokenviz.views.assets import fragment, only_with_styles
-from tokenviz.views.palette import colour_slots, preferred_slot
+from tokenviz.views.palette import colour_slot
 
 MOST_DRAWN = 3000  # tokens
 COUNTS_KEY = "A small number above a character shows how many tokens that one character needs."
@@ -48,9 +48,9 @@ def label_html(content: Piece | str | bytes) -> str:
     )
 
 
-def chip(piece: Piece, token_id: int | None = None, slot: int | None = None, more: str = "") -> str:
+def chip(piece: Piece, token_id: int | None = None, more: str = "") -> str:
     """One token in a box. `more` is further attributes, already escaped."""
-    colour = colour_class(piece, preferred_slot(piece) if slot is None else slot)
+    colour = colour_class(piece)
     number = "" if token_id is None else f'<span class="tv-id">{token_id}</span>'
     label = f'<span class="tv-label">{label_html(piece)}</span>'
     return f'<span class="tv-chip {colour}"{more}>{label}{number}</span>'
@@ -58,10 +58,9 @@ def chip(piece: Piece, token_id: int | None = None, slot: int | None = None, mor
 
 def chips_html(tokens: Sequence[Token], *, ids: bool = True, most: int = MOST_DRAWN) -> str:
     shown = tokens[:most]
-    slots = colour_slots(token.piece for token in shown)
     boxes = "".join(
-        chip(token.piece, token.id if ids else None, slot, token_attributes(shown, range(i, i + 1)))
-        for i, (token, slot) in enumerate(zip(shown, slots, strict=True))
+        chip(token.piece, token.id if ids else None, token_attributes(shown, range(i, i + 1)))
+        for i, token in enumerate(shown)
     )
     return f'<div class="tv-chips">{boxes}</div>{partial_note(len(shown), len(tokens))}'
 
@@ -73,16 +72,12 @@ def reading_html(
     shown = tokens[:most]
     if len(shown) < len(tokens):
         text = text[: shown[-1].end]
-    slots = colour_slots(token.piece for token in shown)
     lost = {at for start, end in dropped for at in range(start, end)}
     lines: list[list[str]] = [[]]
-    last_slot = None
     for start, end, members in stretches(text, shown):
         if members:
-            slot = next((slots[i] for i in members if slots[i] != last_slot), slots[members[0]])
             unknown = [shown[i].piece for i in members if shown[i].piece.kind is Kind.UNKNOWN]
-            colour = colour_class(unknown[0] if unknown else shown[members[0]].piece, slot)
-            last_slot = slot
+            colour = colour_class(unknown[0] if unknown else shown[members[0]].piece)
             opening = f'<span class="tv-token {colour}"{token_attributes(shown, members)}>'
         else:
             gone = "tv-unknown" if lost.intersection(range(start, end)) else "tv-removed"
@@ -179,8 +174,8 @@ def _line_html(body: str) -> str:
     return f'<div class="tv-line{room}" dir="auto">{body}</div>'
 
 
-def colour_class(piece: Piece, slot: int) -> str:
-    return _SPECIAL_KINDS.get(piece.kind, f"tv-c{slot}")
+def colour_class(piece: Piece) -> str:
+    return _SPECIAL_KINDS.get(piece.kind, f"tv-c{colour_slot(piece)}")
 
 
 def _isolated(text: str) -> str:

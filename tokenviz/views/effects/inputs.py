@@ -8,7 +8,7 @@ from tokenviz.core.tokens import Piece, Token
 from tokenviz.effects.digits import Grouping
 from tokenviz.views import markup
 from tokenviz.views.effects.figures import side_by_side, table
-from tokenviz.views.palette import colour_slots
+from tokenviz.views.palette import colour_slot
 from tokenviz.views.sentences import headline_html, split_html
 from tokenviz.views.tokens import reading_html
 
@@ -68,9 +68,9 @@ def _place_values(grouping: Grouping) -> str:
     widest = max(len("".join(number)) for number in grouping.numbers)
     rows = []
     for number in grouping.numbers:
-        slots = colour_slots(Piece(digits.encode()) for digits in number)
         cells = ["<td></td>"] * (widest - len("".join(number)))
-        for digits, slot in zip(number, slots, strict=True):
+        for digits in number:
+            slot = colour_slot(Piece(digits.encode()))
             spread = "".join(f"<span>{digit}</span>" for digit in digits)
             cells.append(f'<td colspan="{len(digits)}"><div class="tv-c{slot}">{spread}</div></td>')
         rows.append(f"<tr>{''.join(cells)}</tr>")

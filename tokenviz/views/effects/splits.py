@@ -7,7 +7,7 @@ from tokenviz.effects.splits import SplitComparison, SplitWithProbability
 from tokenviz.views import markup
 from tokenviz.views.effects.figures import table, times
 from tokenviz.views.effects.prompts import ending_html
-from tokenviz.views.palette import colour_slots
+from tokenviz.views.palette import colour_slot
 from tokenviz.views.sentences import headline_html, split_html
 
 _SCALE = (
@@ -73,8 +73,8 @@ def _tokens_html(split: SplitWithProbability) -> str:
 def _total_html(split: SplitWithProbability, lowest: float) -> str:
     """A bar with one segment for each token, in that token's colour."""
     segments = "".join(
-        f'<i class="tv-c{slot}" style="width:{score / (lowest or -1):.2%}"></i>'
-        for slot, score in zip(colour_slots(split.pieces), split.log_probabilities, strict=True)
+        f'<i class="tv-c{colour_slot(piece)}" style="width:{score / (lowest or -1):.2%}"></i>'
+        for piece, score in zip(split.pieces, split.log_probabilities, strict=True)
     )
     stack = f'<span class="tve-stack">{segments}</span>'
     return f'<span class="tve-meter">{stack}<b>{signed(split.total, 1)}</b></span>'

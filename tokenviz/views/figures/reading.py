@@ -14,7 +14,7 @@ from tokenviz.views.figures.sheet import Sheet, fill_of
 from tokenviz.views.figures.text import direction
 from tokenviz.views.figures.text.estimates import is_alphabetic
 from tokenviz.views.figures.text.typesetter import Style
-from tokenviz.views.palette import MUTED, colour_slots
+from tokenviz.views.palette import MUTED
 from tokenviz.views.tokens import stretches
 
 _HEIGHT, _COUNT_SIZE = 1.55, 0.45  # in ems
@@ -76,15 +76,12 @@ def reading(
 def _paragraphs(
     text: str, tokens: Sequence[Token], dropped: Sequence[Span], ringed: Collection[Token]
 ) -> list[list[_Cell]]:
-    slots = colour_slots(token.piece for token in tokens)
     paragraphs: list[list[_Cell]] = [[]]
-    slot = -1
     for start, end, members in stretches(text, tokens):
         held = [tokens[i] for i in members]
         if held:
-            slot = next((slots[i] for i in members if slots[i] != slot), slots[members[0]])
             unknown = [token for token in held if token.piece.kind is Kind.UNKNOWN]
-            fill = fill_of((unknown or held)[0].piece, slot)
+            fill = fill_of((unknown or held)[0].piece)
         else:
             fill = "stripes" if any(a < end and start < b for a, b in dropped) else ""
         inserted = [part for token in held for part in token.piece.label_parts]
@@ -178,12 +175,15 @@ def _line(sheet: Sheet, cells: Sequence[tuple[_Cell, Box]], size: float, headroo
     """All backgrounds are drawn first, because a letter may reach into its neighbour's cell."""
     height, x = size * _HEIGHT, 0.0
     under, over = [], []
+    fill_before = ""
     for cell, box in cells:
+        seam = 3 if cell.fill == fill_before else 1.5  # the edge matters more within one colour
+        fill_before = cell.fill
         if cell.fill:
             under.append(sheet.rectangle(box.width + 0.4, height, cell.fill).at(x, headroom))
         if cell.opens:
-            edge = x + box.width - 1.5 if cell.level == 1 else x
-            over.append(sheet.rectangle(1.5, height, MUTED).at(edge, headroom))
+            edge = x + box.width - seam if cell.level == 1 else x
+            over.append(sheet.rectangle(seam, height, MUTED).at(edge, headroom))
         if cell.count > 1:
             count = sheet.text(str(cell.count), size * _COUNT_SIZE, "muted", "bold")
             over.append(count.at(x + (box.width - count.width) / 2, headroom - count.height))

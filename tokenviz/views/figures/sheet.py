@@ -10,7 +10,7 @@ from tokenviz.core.prose import Quote, Sentence, say, shortened
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.views.figures.layout import MIDDLE, NOTHING, Box, column, line_breaks, row, wrapped
 from tokenviz.views.figures.text.typesetter import LINE, Style, Typesetter
-from tokenviz.views.palette import MUTED, colour_slots, preferred_slot, theme_colours
+from tokenviz.views.palette import MUTED, colour_slot, theme_colours
 
 # A figure is at most as wide as a slide of 1280 by 720. On that slide, 24 pixels are 18 points.
 MARGIN = 40
@@ -69,19 +69,18 @@ class Sheet:
             for text, is_mark in shortened(piece).label_parts
         ).placed(0, size * LINE)
 
-    def chip(self, piece: Piece, size: float, slot: int | None = None, ringed: bool = False) -> Box:
+    def chip(self, piece: Piece, size: float, ringed: bool = False) -> Box:
         """One token in a box."""
         label = self.label(piece, size).padded(size * 0.25, size * 0.04)
-        fill = fill_of(piece, preferred_slot(piece) if slot is None else slot)
+        fill = fill_of(piece)
         edge = "accent" if ringed else MUTED
         return self.framed(label.placed(size * 1.1, across=MIDDLE), fill, size * 0.25, edge)
 
     def chips(
         self, pieces: Sequence[Piece], size: float, ringed: Collection[int] = ()
     ) -> list[Box]:
-        """Neighbouring tokens, which never share a colour. `ringed` holds indices."""
-        slots = colour_slots(pieces)
-        return [self.chip(piece, size, slots[i], i in ringed) for i, piece in enumerate(pieces)]
+        """Neighbouring tokens. `ringed` holds indices."""
+        return [self.chip(piece, size, i in ringed) for i, piece in enumerate(pieces)]
 
     def captioned(self, box: Box, caption: str, size: float = SMALL) -> Box:
         return column([box, self.text(caption or " ", size, "muted").padded(3, 0)], 2, MIDDLE)
@@ -149,5 +148,5 @@ class Sheet:
         return [*spaced[1:], f" and {quote.left_out:,} more" if quote.left_out else ""]
 
 
-def fill_of(piece: Piece, slot: int) -> str:
-    return _SPECIAL_FILLS.get(piece.kind, f"c{slot}")
+def fill_of(piece: Piece) -> str:
+    return _SPECIAL_FILLS.get(piece.kind, f"c{colour_slot(piece)}")

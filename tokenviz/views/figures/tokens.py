@@ -110,10 +110,7 @@ def _aligned(sheet: Sheet, readings: Sequence[Reading]) -> Box:
 
 def _block_cells(sheet: Sheet, block: TokenBlock, room: float) -> list[Box]:
     source = " ".join(block.text.split()) or label(block.text)
-    rows = (
-        sheet.split((sheet.chip(piece, 26, slot) for piece, slot in own), room)
-        for own in block.rows
-    )
+    rows = (sheet.split((sheet.chip(piece, 26) for piece in own), room) for own in block.rows)
     return [sheet.text(source, 28).within(room), *rows]
 
 

@@ -11,7 +11,6 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.training.events import Merge
 from tokenviz.views.glossary import GLOSSARY
 from tokenviz.views.names import marked
-from tokenviz.views.palette import preferred_slot
 from tokenviz.views.replay import removals, vocabulary
 from tokenviz.views.replay.columns import compact
 from tokenviz.views.replay.labels import colour, label_texts
@@ -137,7 +136,7 @@ def _pieces(run: Run, indices: Iterable[int]) -> list[tuple[int, list[str], str,
     pieces = []
     for index in indices:
         piece, life = run.pieces[index], (run.made_at.get(index, 0), run.removed_at.get(index, 0))
-        pieces.append((index, label_texts(piece), colour(piece, preferred_slot(piece)), *life))
+        pieces.append((index, label_texts(piece), colour(piece), *life))
     return pieces
 
 

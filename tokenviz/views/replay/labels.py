@@ -6,6 +6,7 @@ import numpy as np
 
 from tokenviz.core.labels import Part, mark_for
 from tokenviz.core.tokens import Kind, Piece
+from tokenviz.views.palette import colour_slot
 
 _LONGEST_WHOLE = 100  # bytes
 _KEPT_AT_EACH_END = 24  # bytes
@@ -49,9 +50,9 @@ def alternating(parts: Iterable[Part]) -> list[str]:
     return texts
 
 
-def colour(piece: Piece, slot: int) -> str:
+def colour(piece: Piece) -> str:
     """The end of a class name in theme.css."""
-    return _COLOURS.get(piece.kind) or f"c{slot}"
+    return _COLOURS.get(piece.kind) or f"c{colour_slot(piece)}"
 
 
 def decimal(number: float) -> str:

@@ -13,7 +13,6 @@ from tokenviz.api.run import Run
 from tokenviz.core.prose import counted
 from tokenviz.core.tokens import Piece
 from tokenviz.views.glossary import term
-from tokenviz.views.palette import preferred_slot
 from tokenviz.views.replay.data import Json
 from tokenviz.views.replay.labels import colour, label
 from tokenviz.views.replay.steps import step_record
@@ -52,7 +51,7 @@ def pair_still(runs: tuple[Run, Run], content: Json, sample: str, position: int)
 
 
 def _token(piece: Piece) -> str:
-    classes = f"tv-chip tv-label tv-{colour(piece, preferred_slot(piece))}"
+    classes = f"tv-chip tv-label tv-{colour(piece)}"
     return f'<code class="{classes}">{escape(label(piece))}</code>'
 
 

@@ -17,7 +17,6 @@ from tokenviz.core.tokens import Kind, Span, Token
 from tokenviz.files.text import check_text
 from tokenviz.models.base import DROPPED, Cut
 from tokenviz.training.follow import text_history, training_history, word_histories
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.replay.labels import alternating, colour
 from tokenviz.views.replay.series import series
 from tokenviz.views.tokens import hex_text, stretches
@@ -90,20 +89,16 @@ class Sample:
             before = set(tokens)
 
     def _take(self, step: int, tokens: Sequence[Token], is_new: list[bool]) -> None:
-        slots = colour_slots(token.piece for token in tokens)
         indices = tuple([token.id for token in tokens])
         chips: dict[Key, bool] = {}
         shared, last_start = 0, -1  # a character's bytes all start at the same position
-        for (index, _, start, end), slot, new in zip(tokens, slots, is_new, strict=True):
+        for (index, _, start, end), new in zip(tokens, is_new, strict=True):
             shared, last_start = (shared + 1 if start == last_start else 0), start
-            chips[start, shared, end, index, slot] = new
+            chips[start, shared, end, index] = new
         cells: dict[Key, bool] = {}
-        slot = -1
         for start, end, members in stretches(self._text, tokens):
             within = slice(members.start, members.stop)
-            if members:
-                slot = next((s for s in slots[within] if s != slot), slots[members.start])
-            cells[start, end, indices[within], slot if members else -1] = any(is_new[within])
+            cells[start, end, indices[within]] = any(is_new[within])
         self._chips.set(step, chips)
         self._cells.set(step, cells)
         self._counts.append((step, len(tokens)))
@@ -111,12 +106,12 @@ class Sample:
 
     def data(self) -> dict[str, Any]:
         chips = [
-            [*life, self._line(a), self._span(a, b, [at]), self._colour([at], slot), ring, at]
-            for (a, _, b, at, slot), *life, ring in self._chips
+            [*life, self._line(a), self._span(a, b, [at]), self._colour([at]), ring, at]
+            for (a, _, b, at), *life, ring in self._chips
         ]
         cells = [
-            [*life, line, self._span(start, end, held), self._colour(held, slot), ring, held, parts]
-            for (start, end, held, slot), *life, ring in self._cells
+            [*life, line, self._span(start, end, held), self._colour(held), ring, held, parts]
+            for (start, end, held), *life, ring in self._cells
             for line, parts in enumerate(self._lines(start, end, held), self._line(start))
         ]
         used = sorted({index for indices in self.indices.values() for index in indices})
@@ -150,10 +145,10 @@ class Sample:
             return start, end
         return min(touched[0][0], start), max(touched[-1][1], end)
 
-    def _colour(self, indices: Sequence[int], slot: int) -> str:
+    def _colour(self, indices: Sequence[int]) -> str:
         pieces = [self._pieces[index] for index in indices]
         pieces.sort(key=lambda piece: piece.kind is not Kind.UNKNOWN)
-        return colour(pieces[0], slot) if pieces else "removed"
+        return colour(pieces[0]) if pieces else "removed"
 
     def _lines(self, start: int, end: int, indices: Sequence[int]) -> Iterator[list[str]]:
         """A stretch's text on each line that it reaches. An inserted token shows its label."""
@@ -204,11 +199,9 @@ def _word_chips(run: Run, line: int, history: Iterable[tuple[int, list[Cut]]]) -
     before: list[Cut] = []
     for step, split in history:
         cuts = [cut for cut in split if cut[0] != DROPPED]
-        slots = colour_slots(run.pieces[cut[0]] for cut in cuts)
-        pairs = zip(cuts, slots, strict=True)
-        lives.set(step, {(cut[1], cut[0], slot): cut not in before for cut, slot in pairs})
+        lives.set(step, {(cut[1], cut[0]): cut not in before for cut in cuts})
         before = cuts
     return [
-        [*life, line, 0, colour(run.pieces[index], slot), ring, index]
-        for (_, index, slot), *life, ring in lives
+        [*life, line, 0, colour(run.pieces[index]), ring, index]
+        for (_, index), *life, ring in lives
     ]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tokenviz.analysis.reading import Reading
 from tokenviz.core.tokens import Piece
 from tokenviz.views import markup
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import (
     chip,
     colour_class,
@@ -48,15 +47,14 @@ class TokenBlock(NamedTuple):
     """A block with no HTML, for a saved figure."""
 
     text: str
-    rows: list[list[tuple[Piece, int]]]  # each tokenizer's pieces, with their colour slots
+    rows: list[list[Piece]]  # each tokenizer's pieces
     agrees: bool
 
 
 def token_blocks(readings: Sequence[Reading], most: int) -> tuple[list[TokenBlock], int]:
     """The blocks of at most this many characters, and how many characters they cover."""
     reach = _reach(readings, most)
-    pieces = [[token.piece for token in reading.tokens] for reading in readings]
-    remaining = [zip(own, colour_slots(own), strict=True) for own in pieces]
+    remaining = [(token.piece for token in reading.tokens) for reading in readings]
     blocks = []
     for block in _blocks([_cells(reading, reach) for reading in readings]):
         counts = (sum(cell.tokens for cell in row) for row in block)
@@ -100,7 +98,6 @@ def _reach(readings: Sequence[Reading], most: int) -> int:
 def _cells(reading: Reading, reach: int) -> list[_AlignedCell]:
     """Whether a space joins the word or is left out isn't a disagreement about the word."""
     text, tokens = reading.text, reading.tokens
-    slots = colour_slots(token.piece for token in tokens)
     cells: list[_AlignedCell] = []
     follows_space = False
     for start, end, members in stretches(text, tokens):
@@ -109,9 +106,9 @@ def _cells(reading: Reading, reach: int) -> list[_AlignedCell]:
         if visible := text[start:end].lstrip():
             start = end - len(visible)
         attributes = {i: token_attributes(tokens, range(i, i + 1)) for i in members}
-        html = "".join(chip(tokens[i].piece, None, slots[i], attributes[i]) for i in members)
+        html = "".join(chip(tokens[i].piece, more=attributes[i]) for i in members)
         last = members[-1]
-        colour = colour_class(tokens[last].piece, slots[last])
+        colour = colour_class(tokens[last].piece)
         continued = f'<span class="tv-continued {colour}"{attributes[last]}>…</span>'
         width = sum(len(tokens[i].label) + 1 for i in members)
         span = (2 * start, 2 * start + 1) if start == end else (2 * start + 1, 2 * end)

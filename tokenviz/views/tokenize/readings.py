@@ -6,7 +6,6 @@ from html import escape
 from tokenviz.analysis.reading import Reading
 from tokenviz.core.prose import counted, listed
 from tokenviz.views.glossary import term
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import (
     chip,
     counts_note,
@@ -92,11 +91,10 @@ def _ids(reading: Reading) -> str:
 
 def _chips(reading: Reading) -> str:
     tokens = reading.tokens[:_MOST]
-    slots = colour_slots(token.piece for token in tokens)
     boxes = []
     for i, token in enumerate(tokens):
         token_id = token.id if reading.has_ids else None
-        box = chip(token.piece, token_id, slots[i], token_attributes(tokens, range(i, i + 1)))
+        box = chip(token.piece, token_id, token_attributes(tokens, range(i, i + 1)))
         data = hex_text(token.piece.data, _MOST_BYTES)
         boxes.append(f'<span class="tv-with-bytes">{box}<small>{data}</small></span>')
     return f'<div class="tv-chips">{"".join(boxes)}</div>'

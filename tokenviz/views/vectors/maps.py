@@ -5,7 +5,7 @@ import numpy as np
 from tokenviz.vectors.network import Floats
 from tokenviz.vectors.table import TokenMap
 from tokenviz.views.markup import note
-from tokenviz.views.palette import preferred_slot
+from tokenviz.views.palette import colour_slot
 from tokenviz.views.tokens import label_html
 from tokenviz.views.vectors.markup import unstyled_only
 
@@ -27,7 +27,7 @@ def map_html(token_map: TokenMap) -> str:
     for i, piece in reversed(list(enumerate(token_map.pieces))):
         *path, (x, y) = shown[:, i].tolist()
         style = "".join(f"--x{n}:{a:.1%};--y{n}:{b:.1%};" for n, (a, b) in enumerate(path))
-        kind = "tv-v-faint" if i in token_map.faint else f"tv-c{preferred_slot(piece)}"
+        kind = "tv-v-faint" if i in token_map.faint else f"tv-c{colour_slot(piece)}"
         if i in wide:
             kind += " tv-v-wide"
         if i in narrow:

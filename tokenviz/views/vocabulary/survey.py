@@ -9,7 +9,6 @@ from tokenviz.core.prose import counted, listed, shortened
 from tokenviz.views.assets import fragment
 from tokenviz.views.markup import note, running_text, sentence, table_html
 from tokenviz.views.names import name_html
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.tokens import chip, label_html
 from tokenviz.views.vocabulary import STYLES
 from tokenviz.views.vocabulary.markup import gauge
@@ -103,8 +102,7 @@ def _word(index: int, row: WordCost, clickable: bool) -> str:
     if len(pieces) > _MOST_PIECES or row.word.isspace():
         shown = f"{_name(row.word)} <small>({counted(len(pieces), 'token')})</small>"
     else:
-        slots = zip(pieces, colour_slots(pieces), strict=True)
-        shown = " ".join(chip(shortened(piece), slot=slot) for piece, slot in slots)
+        shown = " ".join(chip(shortened(piece)) for piece in pieces)
         # Chips that show bytes, or a normalized form, don't spell out the word.
         spelled = b"".join(piece.data for piece in pieces).strip()
         if spelled != row.word.encode() or any(piece.is_partial for piece in pieces):

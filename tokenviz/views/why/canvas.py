@@ -12,7 +12,7 @@ from tokenviz.core.prose import shortened
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.explain.evidence import GreedyMatch, Symbol
 from tokenviz.explain.story import WordEvidence
-from tokenviz.views.palette import preferred_slot, theme_colours
+from tokenviz.views.palette import colour_slot, theme_colours
 
 TYPE = 18  # the size of a token's label
 SMALL = 12.5
@@ -131,10 +131,10 @@ def _paint(fill: str, stroke: str, dark: bool) -> str:
     return f'class="{classes.strip()}" fill="{value(fill)}" stroke="{value(stroke)}"'
 
 
-def colour_of(symbol: Symbol, slot: int | None = None) -> str:
+def colour_of(symbol: Symbol) -> str:
     if symbol.is_lost or symbol.piece.kind is Kind.SPECIAL:
         return "line"
-    return f"c{preferred_slot(symbol.piece) if slot is None else slot}"
+    return f"c{colour_slot(symbol.piece)}"
 
 
 def is_drawable(evidence: WordEvidence) -> bool:

@@ -9,7 +9,6 @@ from tokenviz.explain import story
 from tokenviz.explain.evidence import MergeTree, Pair, Symbol, pieces_of
 from tokenviz.models.base import byte_offsets
 from tokenviz.views.glossary import term
-from tokenviz.views.palette import colour_slots
 from tokenviz.views.sentences import more_html, sentence_html
 from tokenviz.views.why.canvas import IN_BROWSER, Canvas, Lettering, colour_of
 from tokenviz.views.why.stepper import radio, stepper
@@ -126,14 +125,13 @@ def draw_tree(
 
     made_at = {merge.joined: i for i, merge in enumerate(tree.merges, 1)}
     used_at = {part: i for i, m in enumerate(tree.merges, 1) for part in (m.left, m.right)}
-    slots = dict(zip(ends, colour_slots(symbol.piece for symbol in ends), strict=True))
 
     def node(symbol: Symbol, row: int, until: int) -> str:
         x, y, size = places[symbol].x, y_of(row), (_box_width(symbol.piece, lettering), _BOX)
         # Colour marks the tokens of the moment: in a still picture, the last ones.
         shown = f'opacity="{int(now < until)}" style="--tv-until:{until}" data-now=""'
         drawn = canvas.box(x, y, size, "panel", "line")
-        drawn += canvas.box(x, y, size, colour_of(symbol, slots.get(symbol)), "muted", shown)
+        drawn += canvas.box(x, y, size, colour_of(symbol), "muted", shown)
         if symbol in made_at:
             ring = f'stroke-width="2.5" opacity="{int(symbol == ringed)}" data-new=""'
             drawn += canvas.box(x, y, (size[0] + 5, _BOX + 5), "", "accent", ring)

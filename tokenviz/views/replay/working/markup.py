@@ -7,7 +7,6 @@ from tokenviz.core.tokens import Piece
 from tokenviz.training.working.base import CorpusPassage, Working
 from tokenviz.views import assets
 from tokenviz.views.glossary import term
-from tokenviz.views.palette import preferred_slot
 from tokenviz.views.replay.working.parts import (
     Cell,
     Equation,
@@ -93,4 +92,4 @@ def _sentence(sentence: Sentence) -> str:
 
 
 def _chip(piece: Piece) -> str:
-    return chip(shortened(piece), slot=preferred_slot(piece))
+    return chip(shortened(piece))
