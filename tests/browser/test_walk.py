@@ -32,6 +32,7 @@ class AppWalk(Walk):
         if option:
             option.click()
         self.page.keyboard.press("Escape")
+        self.page.mouse.move(0, 0)  # or it may rest on a term, and open its definition
         return label
 
     def step(self):
@@ -41,8 +42,19 @@ class AppWalk(Walk):
             self.page.wait_for_url(re.compile(rf"[?&]step={step}(&|$)"))
         return done
 
+    def switch(self):
+        done = super().switch()
+        if done and "Predict" in done and self._is_on_train():  # as after a step
+            self.page.wait_for_url(lambda url: ("predict=true" in url) != ("[checked]" in done))
+        return done
+
     def upload(self):
         return super().upload() if self._is_on_train() else None
+
+    def _by_role(self, role, **name):
+        found = super()._by_role(role, **name)
+        # A picture's own radio buttons only step through it, which a link doesn't hold.
+        return found.and_(self.page.locator(":not(.tv *)")) if role == "radio" else found
 
     def _is_on_train(self):
         return urlsplit(self.page.url).path in ("/", "/train")
