@@ -12,6 +12,7 @@ from tokenviz.explain.streaming import stream
 from tokenviz.explain.why_not import Verdict, why_not
 from tokenviz.formats.huggingface import export, export_folder
 from tokenviz.models.encoder import Encoder
+from tokenviz.models.merge_order import after_merges
 from tokenviz.training.history import Origin
 
 
@@ -29,6 +30,11 @@ class Tokenizer(Encoder):
     def add_tokens(self, texts: str | Iterable[str], *, special: bool = False) -> Self:
         """A new tokenizer that also matches these texts whole. Every old id keeps its meaning."""
         return replace(super().add_tokens(texts, special=special), origin=None)
+
+    def at(self, merges: int) -> Self:
+        """A BPE tokenizer as it was after its first `merges` merges. Every token keeps its id."""
+        earlier = after_merges(self, merges)
+        return self if earlier is self else replace(earlier, origin=None)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a tokenizer.json, which Hugging Face's libraries load too.

@@ -53,6 +53,7 @@ FILE = Limit("a tokenizer or run file", 100 * MEGABYTE)
 # Larger than any run that the limits on a corpus and a vocabulary allow.
 RUN_FILE = Limit("a run file", 1000 * MEGABYTE, public=10 * MEGABYTE)
 VOCABULARY = Limit("a vocabulary to train", 200_000, "entries", public=50_000)
+REPLAYED_VOCABULARY = Limit("a vocabulary to replay", 300_000, "entries", public=60_000)
 TABLE_COLUMNS = Limit("a table", 2_000, "columns")
 # A small workbook can unpack to a huge one, or name a cell far beyond its last value.
 WORKBOOK = Limit("a workbook once unpacked", CORPUS.most, public=5 * MEGABYTE)

@@ -214,6 +214,13 @@ class BPE(Model):
         return replace(self, merges=merges, token_ranks=None)
 
     @cached_property
+    def in_order(self) -> "BPE":
+        """A model that only merges, with its merges listed in order and ranked 0, 1, 2 and so on."""
+        rules = sorted(self.with_merge_list.merges.items(), key=itemgetter(1))
+        merges = {pair: (rank, token) for rank, (pair, (_, token)) in enumerate(rules)}
+        return replace(self, merges=merges, token_ranks=None, whole_word_first=False)
+
+    @cached_property
     def next_rank(self) -> int:
         """The rank that a merge gets if it is added to the end of `merges`."""
         return max(map(_RANK, self.merges.values()), default=-1) + 1

@@ -77,8 +77,8 @@ def language_savings(run: Trace) -> dict[int, dict[str, int]]:
         for step, event in enumerate(run.events, 1):
             if not isinstance(event, Merge):
                 break
-            replaced, _ = index.merge(event.winner.left << SHIFT | event.winner.right, event.token)
-            if replaced:
+            if (pair := event.winner.left << SHIFT | event.winner.right) in index.counts:
+                replaced, _ = index.merge(pair, event.token)
                 savings[step][language.name] = replaced * language.weight
     return dict(savings)
 

@@ -81,7 +81,7 @@ def describe_change(before: int, after: int) -> str:
 
 def has_held_out_text(run: Trace) -> bool:
     """Whether `gain` can be measured without being given a text."""
-    is_continued = run.start.tokenizer is not None
+    is_continued = run.start.tokenizer is not None and not run.start.replayed
     can_repeat = run.start.trial_words is not None and not run.choices  # it would not make them
     has_text = can_repeat or any(one.held_out for one in run.languages)
     return is_continued and has_text
@@ -89,7 +89,7 @@ def has_held_out_text(run: Trace) -> bool:
 
 def gain(run: Trace, text: str | None = None) -> Gain:
     """With no text, it is measured on held-out text. Training text would flatter `add_tokens`."""
-    if run.start.tokenizer is None:
+    if run.start.tokenizer is None or run.start.replayed:
         raise InputError("This run started from nothing. A gain needs a run trained with start=.")
     if text is not None:
         return _measure(run, text)

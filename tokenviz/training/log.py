@@ -29,6 +29,16 @@ def record_split(history: History, step: int, cuts: list[Cut]) -> None:
 
 
 @dataclass(frozen=True)
+class Replayed:
+    """For a run whose merges are a real tokenizer's, and were not chosen from this corpus."""
+
+    ids: tuple[int, ...]  # the real id of each of the run's pieces
+    merges: int  # how many the tokenizer has; the run may stop sooner
+    is_as_listed: bool  # False if merges of its file were skipped or moved: see `learned_merges`
+    corpus_tokens: int  # by the real tokenizer's own encoder
+
+
+@dataclass(frozen=True)
 class Start:
     """The state at step 0."""
 
@@ -43,6 +53,8 @@ class Start:
     words_to_add: tuple[str, ...] = field(default=(), kw_only=True)
     # The same for the corpus without its held-out lines, if it can spare any. See `trial.py`.
     trial_words: tuple[str, ...] | None = field(default=None, kw_only=True)
+    # A replay alone. Its `tokenizer` is the real one before any merge, with indexes for ids.
+    replayed: Replayed | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,15 @@ from tokenviz.training.events import (
     Merge,
     PhaseChange,
     Reestimate,
+    StopReason,
     UnigramEvent,
 )
+from tokenviz.training.log import Replayed
 from tokenviz.training.start import alphabet, reserved_pieces
 from tokenviz.training.trace import Trace
 
 _LARGEST = limits.WEIGHTED_CORPUS.most * 4  # a character is at most four tokens
+_MOST_IDS = 5_000_000
 _OUT_OF_ORDER = "step {:,} doesn't follow from the steps before it"
 
 
@@ -30,7 +33,9 @@ def check_run(run: Trace) -> None:
     _require(all(map(_is_count, lengths)), "the corpus has an impossible length")
     for step, event in enumerate(run.events, 1):
         _require(isinstance(event, run.algorithm.event_kinds), _OUT_OF_ORDER.format(step))
-    if run.algorithm.merges_pairs:
+    if run.start.replayed:
+        _check_replay(run, run.start.replayed)
+    elif run.algorithm.merges_pairs:
         _check_merges(run)
     else:
         _check_unigram(run)
@@ -99,6 +104,29 @@ def _check_merges(run: Trace) -> None:
             pieces.append(made)
         _require(0 <= event.token < len(pieces) and pieces[event.token] == made, problem)
         _require(len(made.data) <= longest and event.language in names, problem)
+
+
+def _check_replay(run: Trace, replayed: Replayed) -> None:
+    """A real merge may occur nowhere in the corpus, and may be longer than any of its words."""
+    ids, sizes = replayed.ids, [len(piece.data) for piece in run.start.pieces]
+    has_ids = len(set(ids)) == len(ids) and all(0 <= i < _MOST_IDS for i in ids)
+    fits = run.start.tokenizer is not None and run.start.tokenizer.pieces == run.start.pieces
+    has_room = len(sizes) + run.steps <= len(ids) <= len(sizes) + replayed.merges <= _MOST_IDS
+    is_plain = not (run.choices or run.start.scores) and run.start.loss is None
+    is_sound = has_ids and fits and has_room and is_plain and _is_count(replayed.corpus_tokens)
+    _require(is_sound, "the tokenizer that it replays doesn't fit its steps")
+    _require(run.stop_reason in (StopReason.FULL, StopReason.INCOMPLETE), "it stops too soon")
+    bytes_left = limits.LEARNED_TOKENS.most
+    for step, event in enumerate(run.events, 1):
+        problem = _OUT_OF_ORDER.format(step)
+        _require(isinstance(event, Merge) and event.token == len(sizes), problem)
+        assert isinstance(event, Merge)
+        real = event.winner._replace(count=event.winner.count or 1)
+        _require(all(_is_sound(p, len(sizes), False) for p in (real, *event.runners_up)), problem)
+        _require(0 <= event.replaced <= event.winner.count and 0 <= event.tied <= _LARGEST, problem)
+        sizes.append(sizes[real.left] + sizes[real.right])
+        bytes_left -= sizes[-1]
+        _require(bytes_left >= 0 and not (event.language or event.most_frequent), problem)
 
 
 def _is_sound(pair: Candidate, size: int, is_scored: bool) -> bool:

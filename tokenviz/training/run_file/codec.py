@@ -18,9 +18,11 @@ from tokenviz.files.text import decode_text, read_bytes
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.choices import Choice
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
+from tokenviz.training.continued.start import checked_start
 from tokenviz.training.events import StopReason
-from tokenviz.training.log import Language, Start
+from tokenviz.training.log import Language, Replayed, Start
 from tokenviz.training.options import resolve
+from tokenviz.training.real.replay import replay_options
 from tokenviz.training.run_file.checks import check_run
 from tokenviz.training.run_file.ending import is_complete
 from tokenviz.training.run_file.inherited import Inherited, restore, store
@@ -51,6 +53,7 @@ class _File(msgspec.Struct, omit_defaults=True):
     start: Inherited | None = None
     yardsticks: dict[str, dict[str, int]] = {}
     choices: tuple[Choice, ...] = ()
+    replayed: Replayed | None = None
 
 
 class _Header(msgspec.Struct):
@@ -89,6 +92,7 @@ def to_json(run: Trace) -> bytes:
         start,
         {name: dict(words) for name, words in run.yardsticks.items()},
         run.choices,
+        run.start.replayed,
     )
     data = msgspec.json.encode(file)
     if len(data) > limits.RUN_FILE.most:  # never write what can't be opened
@@ -101,7 +105,7 @@ def to_json(run: Trace) -> bytes:
 
 def _lowest_version(run: Trace) -> int:
     """So that older releases open every run that they would understand."""
-    if run.choices:
+    if run.choices or run.start.replayed:
         return 3
     return 1 if run.start.tokenizer is None else 2
 
@@ -169,8 +173,15 @@ def _build(file: _File) -> Trace:
     )
     tokenizer = restore(file.start, pieces) if file.start else None
     keywords = dict(file.options)
-    options = resolve(keywords.pop("algorithm", None), keywords, tokenizer)
+    if file.replayed:
+        if tokenizer is None:
+            raise InputError("the tokenizer that it replays is missing")
+        options = replay_options(tokenizer, len(file.replayed.ids) - len(pieces))
+    else:
+        tokenizer = tokenizer and checked_start(tokenizer)
+        options = resolve(keywords.pop("algorithm", None), keywords, tokenizer)
     start = Start(pieces, file.corpus_tokens, file.scores, file.loss, tokenizer=tokenizer)
+    start = replace(start, replayed=file.replayed)
     if file.start:
         start = replace(
             start, words_to_add=file.start.words_to_add, trial_words=file.start.trial_words

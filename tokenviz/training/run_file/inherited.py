@@ -1,4 +1,4 @@
-"""The starting tokenizer of a continued run, as the run file stores it.
+"""The starting tokenizer of a continued run or a replay, as the run file stores it.
 
 It isn't stored as a tokenizer.json, because that format can't describe every SentencePiece model.
 """
@@ -18,7 +18,7 @@ from tokenviz.text.decoding import Decoder
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.pre_tokenizers import Metaspace, PreTokenizer, Split
 from tokenviz.text.special import AddedToken
-from tokenviz.training.continued.start import checked_start, model_of
+from tokenviz.training.continued.start import model_of
 from tokenviz.training.log import Start
 
 T = TypeVar("T")
@@ -53,6 +53,9 @@ class Inherited:
     chat_templates: dict[str, str]
     words_to_add: tuple[str, ...]
     trial_words: tuple[str, ...] | None = None
+    # Only a replay can have these, because such a tokenizer can't be continued.
+    word_end: Literal["separate", "attached"] | None = None
+    prefixed: bool = False
 
 
 def store(start: Start) -> Inherited | None:
@@ -77,6 +80,8 @@ def store(start: Start) -> Inherited | None:
         dict(tokenizer.chat_templates),
         start.words_to_add,
         start.trial_words,
+        model.word_end,
+        model.prefixed,
     )
 
 
@@ -89,6 +94,8 @@ def restore(stored: Inherited, pieces: tuple[Piece, ...]) -> Encoder:
         whole_word_first=stored.whole_word_first,
         fuse_unknown=stored.fuse_unknown,
         lookalikes=stored.lookalikes,
+        word_end=stored.word_end,
+        prefixed=stored.prefixed,
     )
     pipeline = Pipeline(
         _restore_rules(stored.normalizers, NORMALIZERS),
@@ -96,7 +103,7 @@ def restore(stored: Inherited, pieces: tuple[Piece, ...]) -> Encoder:
         stored.added_tokens,
     )
     pipeline.count_words("A first text.")  # a damaged pattern fails here, and not later
-    encoder = Encoder(
+    return Encoder(
         model,
         pipeline,
         stored.template,
@@ -106,7 +113,6 @@ def restore(stored: Inherited, pieces: tuple[Piece, ...]) -> Encoder:
         named_tokens=stored.named_tokens,
         chat_templates=stored.chat_templates,
     )
-    return checked_start(encoder)
 
 
 def _check_ids(stored: Inherited, pieces: int) -> None:

@@ -15,6 +15,9 @@ _LIKELIEST = 150  # pieces on show in the vocabulary
 
 def sample_ids(run: Run, in_sample: Mapping[int, Collection[int]]) -> dict[int, Series]:
     """The ids of the sample's pieces. `in_sample` lists them at each step that changes them."""
+    if replayed := run.start.replayed:
+        drawn = sorted({index for indexes in in_sample.values() for index in indexes})
+        return {index: series([(0, replayed.ids[index])]) for index in drawn}
     if not run.removed_at and not run.start.scores:  # each piece's id is its index
         return {}
     ids = defaultdict(list)

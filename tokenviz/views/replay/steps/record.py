@@ -46,8 +46,11 @@ class StepRecord(ABC, Generic[EventT]):
     def sentence(self, numbered: bool = True) -> Sentence:
         heading = say("{} ", TrainingStep(self.step)) if numbered else None
         is_last = self.step == self.run.steps
-        ending = say(f" Training ends: {self.run.stop_reason}.") if is_last else None
-        return joined(heading, self.story(), ending)
+        return joined(heading, self.story(), self.ending() if is_last else None)
+
+    def ending(self) -> Sentence:
+        """What the last step adds to its story."""
+        return say(f" Training ends: {self.run.stop_reason}.")
 
     def plain_sentence(self) -> str:
         """A language's name is the user's text, and this sentence may be printed in a terminal."""

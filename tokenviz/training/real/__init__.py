@@ -1,0 +1,1 @@
+"""Replay a real tokenizer: make its own merges, in their order, on the user's corpus."""
