@@ -1,11 +1,12 @@
 """The Tokenizer: an encoder that can also explain its splits and save itself."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from os import PathLike
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from tokenviz.core.tokens import Encoding
+from tokenviz.corpora.documents import Field
 from tokenviz.explain.chat import Chat
 from tokenviz.explain.explanation import Explanation, explain
 from tokenviz.explain.streaming import stream
@@ -13,7 +14,10 @@ from tokenviz.explain.why_not import Verdict, why_not
 from tokenviz.formats.huggingface import export, export_folder
 from tokenviz.models.encoder import Encoder
 from tokenviz.models.merge_order import after_merges
+from tokenviz.training.corpus import Corpus
 from tokenviz.training.history import Origin
+from tokenviz.training.real.replay import replay
+from tokenviz.training.trace import Trace
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,6 +25,8 @@ class Tokenizer(Encoder):
     """A tokenizer, trained here or loaded from a file. It never changes once made."""
 
     origin: Origin | None = None  # the run and step that made it, if it was trained here
+    # `Run.of`, which run.py puts here. That file imports this one, so this one can't import it.
+    make_run: ClassVar[Callable[[Trace], Trace]]
 
     @classmethod
     def of(cls, encoder: Encoder, origin: Origin | None = None) -> Self:
@@ -35,6 +41,16 @@ class Tokenizer(Encoder):
         """A BPE tokenizer as it was after its first `merges` merges. Every token keeps its id."""
         earlier = after_merges(self, merges)
         return self if earlier is self else replace(earlier, origin=None)
+
+    def replay(
+        self, corpus: Corpus, merges: int | None = None, *, field: Field = None, raw: bool = False
+    ) -> Any:
+        """A `Run` that makes this BPE tokenizer's own merges, in their order, on your corpus.
+
+        Its counts are from your corpus, and not from the data that the tokenizer was trained on.
+        Give `merges` to replay only the first ones. `field` and `raw` are as in `train`.
+        """
+        return type(self).make_run(replay(self, corpus, merges, field, raw))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a tokenizer.json, which Hugging Face's libraries load too.
