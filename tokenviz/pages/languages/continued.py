@@ -15,7 +15,9 @@ from tokenviz.training.gain import describe_change
 
 def changes(comparison: LanguageComparison, by_title: Mapping[str, Picked]) -> Iterator[Note]:
     for title, one in by_title.items():
-        if one.trained and (start := one.trained.run.start.tokenizer):
+        if not one.trained or one.trained.run.start.replayed:
+            continue
+        if start := one.trained.run.start.tokenizer:
             # The counts are cached by tokenizer, so the same object must be used each time.
             before = cached(("start of", one.trained.digest), partial(Tokenizer.of, start))
             yield Note(_sentence(comparison, title, before))

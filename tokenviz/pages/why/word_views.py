@@ -5,15 +5,17 @@ from html import escape
 from typing import Any
 
 from tokenviz.explain import sampling
+from tokenviz.explain.evidence import MergeTree
 from tokenviz.explain.neighbours import FAMOUS_CASES, neighbours
 from tokenviz.explain.wanted import always_adds_space
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
+from tokenviz.models.merge_order import why_no_order
 from tokenviz.models.unigram import Unigram
 from tokenviz.pages.shared.blocks import Block, Change, Note, Row, View
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Button, Number, Slider
-from tokenviz.pages.shared.history import open_step
+from tokenviz.pages.shared.history import can_open_steps, open_step
 from tokenviz.pages.shared.tokenizers import TRAINED
 from tokenviz.pages.why.state import LARGEST_SEED, Subject, ask_about
 from tokenviz.views import markup, why
@@ -22,6 +24,7 @@ from tokenviz.views.sentences import text_html
 from tokenviz.views.tokens import mark_meanings
 from tokenviz.views.why import controls
 from tokenviz.views.why.explanation import ending_html
+from tokenviz.views.why.forming import forming_html
 
 _LONGEST_WORD = 200  # characters
 _OUT_OF_CONTEXT = (
@@ -71,10 +74,14 @@ def history(subject: Subject) -> Iterator[Block]:
         html = why.history_html(origin, subject.evidence, controls.step_button)
         yield with_step_links("history", html, subject)
         return
-    yield Note(
-        "This tokenizer's file doesn't record its corpus or its training steps, so its history "
-        "can't be shown. A tokenizer that was trained here has a history."
-    )
+    picked, evidence = subject.picked, subject.evidence
+    if isinstance(evidence, MergeTree):
+        has_links = can_open_steps(picked)
+        html = forming_html(evidence, controls.step_button if has_links else str)
+        yield with_step_links("history", html, subject)
+        return
+    why_none = why_no_order(picked.tokenizer) or "No merge made this token."
+    yield Note(f"{why_none} A BPE tokenizer has a history, and so has any that was trained here.")
     yield Button("use-trained", "Use the tokenizer trained here", Change({"tokenizer": TRAINED}))
 
 

@@ -22,10 +22,18 @@ def learned_merges(model: BPE) -> list[RealMerge]:
     For a file that a BPE trainer wrote, this is simply its list. A converted file may list every
     pair that spells a token, though only one of them is ever used, or list a token too early.
     """
-    listed = [(*pair, token) for pair, (_, token) in model.in_order.merges.items()]
+    listed = _listed(model)
     ways = Counter(token for _, _, token in listed)
     usable = [merge for merge in listed if ways[merge[2]] == 1 or _is_used(model, merge)]
     return list(_after_their_halves(usable, set(ways)))
+
+
+def is_as_listed(model: BPE, learned: list[RealMerge]) -> bool:
+    return learned == _listed(model)
+
+
+def _listed(model: BPE) -> list[RealMerge]:
+    return [(*pair, token) for pair, (_, token) in model.in_order.merges.items()]
 
 
 def _is_used(model: BPE, merge: RealMerge) -> bool:

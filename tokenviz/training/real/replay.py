@@ -15,7 +15,7 @@ from tokenviz.training.bpe.ranking import CountRanking
 from tokenviz.training.corpus import Corpus, count
 from tokenviz.training.events import RUNNERS_UP, Candidate, Merge, StopReason
 from tokenviz.training.log import Replayed, Start
-from tokenviz.training.real.numbering import RealMerge, learned_merges, renumbered
+from tokenviz.training.real.numbering import RealMerge, is_as_listed, learned_merges, renumbered
 from tokenviz.training.settings import Options
 from tokenviz.training.trace import Trace
 
@@ -57,8 +57,7 @@ def replay(
 
     ids = (*first_ids, *(token for _, _, token in steps))
     index_of = {token: i for i, token in enumerate(ids)}
-    is_as_listed = learned == [(*pair, rule[1]) for pair, rule in model.in_order.merges.items()]
-    replayed = Replayed(ids, len(learned), is_as_listed, _length(tokenizer, words))
+    replayed = Replayed(ids, len(learned), is_as_listed(model, learned), _length(tokenizer, words))
     first = Start(start.pieces, index.length, tokenizer=start, replayed=replayed)
     by_index = ((index_of[left], index_of[right], index_of[made]) for left, right, made in steps)
     events = tuple(_events(by_index, index, [tokenizer.pieces[i] for i in ids]))

@@ -11,6 +11,10 @@ from tokenviz.views.replay.series import Series, series
 from tokenviz.views.replay.wire import Phrasebook
 
 _MOST_LOST = 0.1  # of a text's characters; if more is lost, a low token count means nothing
+_ABOUT_STRIPS = say(
+    "The strip under a bar has a line for each merge that shortens that language's text, placed as "
+    "on the slider."
+)
 
 
 class LanguageBar(NamedTuple):
@@ -41,7 +45,16 @@ def language_chart(run: Run) -> LanguageChart | None:
         premium = None if is_lost or lost[0] else series(enumerate(hundredths))
         bars.append(LanguageBar(language.name, series(enumerate(tokens)), premium, is_lost))
     title = say("[[Held-out|held-out]] tokens, and [[premium]] over {}", languages[0].name)
+    if run.start.replayed:  # its own training text is unknown, so nothing is known to be held out
+        title = say("Tokens for the same text, and [[premium]] over {}", languages[0].name)
     return LanguageChart(title, bars)
+
+
+def steps_to_halve(bar: LanguageBar) -> int | None:
+    """How long a language waits until its text needs at most half of its first token count."""
+    steps, counts = bar.tokens
+    halved = (step for step, count in zip(steps, counts, strict=True) if 2 * count <= counts[0])
+    return next(halved, None)
 
 
 def languages_data(run: Run, book: Phrasebook) -> dict[str, Any] | None:
@@ -49,12 +62,27 @@ def languages_data(run: Run, book: Phrasebook) -> dict[str, Any] | None:
     if not (chart := language_chart(run)):
         return None
     row_of = {bar.name: i for i, bar in enumerate(chart.bars)}
+    if run.start.replayed:
+        return _waits(chart, book)
     served = {
         step: [[row_of[name] for name in saved if name in row_of], book.pack(_served(saved))]
         for step, saved in sorted(language_savings(run).items())
     }
     rows = [bar._asdict() for bar in chart.bars]
     return {"title": book.pack(chart.title), "rows": rows, "served": served}
+
+
+def _waits(chart: LanguageChart, book: Phrasebook) -> dict[str, Any]:
+    """A real tokenizer's merges serve a language when they shorten the text that its bar counts."""
+    rows, note = [], book.pack(_ABOUT_STRIPS)
+    served: dict[int, tuple[list[int], list[Any]]] = {}
+    for row, bar in enumerate(chart.bars):
+        step = steps_to_halve(bar)
+        wait = say("never halved") if step is None else say("halved at merge {}", step)
+        rows.append(bar._asdict() | {"wait": book.pack(wait)})
+        for step in bar.tokens[0][1:]:
+            served.setdefault(step, ([], note))[0].append(row)
+    return {"title": book.pack(chart.title), "rows": rows, "served": served, "note": note}
 
 
 def _held_out_tokens(run: Run, language: Language) -> list[int]:

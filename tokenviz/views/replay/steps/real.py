@@ -8,6 +8,7 @@ from tokenviz.views.names import marked
 from tokenviz.views.replay.steps.candidates import CHOSEN, MOST_ROWS, Board, Candidates
 from tokenviz.views.replay.steps.record import StepRecord, some
 
+_MOST_ON_AN_EVEN_SCALE = 200  # steps
 _BEST_HERE = "b"  # the mark of the pair that BPE would choose from this corpus
 _BOARD = Board(
     "Counts in your [[corpus]], not in the model's own data",
@@ -19,6 +20,11 @@ _BOARD = Board(
 def real_name(run: Run) -> str:
     assert run.start.tokenizer is not None
     return marked(run.start.tokenizer.name)
+
+
+def is_logarithmic(run: Run) -> bool:
+    """A real tokenizer's early merges matter most, and an even scale would give them a pixel."""
+    return run.start.replayed is not None and run.steps > _MOST_ON_AN_EVEN_SCALE
 
 
 def _replayed(run: Run) -> Replayed:

@@ -1,0 +1,28 @@
+import { el, grouped } from "./dom.js";
+
+/**
+ * Where each step lies along a slider or a chart, from 0 to 1. On a logarithmic scale, the first
+ * 100 of 50,000 steps get over two fifths of the length, instead of one pixel.
+ * @param {number} last
+ * @param {boolean} [isLogarithmic]
+ */
+export function stepScale(last, isLogarithmic) {
+  const [squeeze, stretch] = isLogarithmic ? [Math.log1p, Math.expm1] : [Number, Number];
+  /** @param {number} step */
+  const shareOf = (step) => squeeze(step) / squeeze(last || 1);
+  /** @param {number} share */
+  const stepAt = (share) => Math.round(stretch(share * squeeze(last)));
+
+  /** A label at each power of ten. Those that would run into the last step's are left out. */
+  function ticks() {
+    const labels = [];
+    for (let step = 10; isLogarithmic && shareOf(step) < 0.9; step *= 10) {
+      const label = el("span", { class: "tvp-tick", "aria-hidden": "true" }, grouped(step));
+      label.style.setProperty("--at", `${shareOf(step)}`);
+      labels.push(label);
+    }
+    return labels;
+  }
+
+  return { shareOf, stepAt, ticks };
+}
