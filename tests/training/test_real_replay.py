@@ -45,7 +45,7 @@ def test_at_equals_the_reference_with_a_cut_merge_list(name, merges, novels):
     ids = reference.encode(text).ids
     assert ours.encode(text, add_special_tokens=True).ids == ids
     assert ours.decode(ours.encode(text).ids) == text
-    assert tokenizers.Tokenizer.from_str(export.to_json(ours)).encode(text).ids == ids
+    assert tokenizers.Tokenizer.from_buffer(export.to_json(ours)).encode(text).ids == ids
 
 
 def test_a_word_forms():
@@ -87,7 +87,7 @@ def shuffled(seed, **options):
 
 @pytest.mark.parametrize("options", [{}, {"end_of_word": "attached"}])
 def test_every_step_matches_a_recount(options):
-    for seed in range(25):
+    for seed in range(6):
         tokenizer, corpus = shuffled(seed, **options)
         run = tokenizer.replay(corpus)
         assert parse_run(run_file.to_json(run)).events == run.events

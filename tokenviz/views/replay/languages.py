@@ -50,11 +50,11 @@ def language_chart(run: Run) -> LanguageChart | None:
     return LanguageChart(title, bars)
 
 
-def steps_to_halve(bar: LanguageBar) -> int | None:
-    """How long a language waits until its text needs at most half of its first token count."""
+def steps_waited(bar: LanguageBar) -> int | None:
+    """How long a language waits until its text is a tenth shorter than at the start."""
     steps, counts = bar.tokens
-    halved = (step for step, count in zip(steps, counts, strict=True) if 2 * count <= counts[0])
-    return next(halved, None)
+    shorter = (at for at, count in zip(steps, counts, strict=True) if 10 * count <= 9 * counts[0])
+    return next(shorter, None)
 
 
 def languages_data(run: Run, book: Phrasebook) -> dict[str, Any] | None:
@@ -77,8 +77,8 @@ def _waits(chart: LanguageChart, book: Phrasebook) -> dict[str, Any]:
     rows, note = [], book.pack(_ABOUT_STRIPS)
     served: dict[int, tuple[list[int], list[Any]]] = {}
     for row, bar in enumerate(chart.bars):
-        step = steps_to_halve(bar)
-        wait = say("never halved") if step is None else say("halved at merge {}", step)
+        step = steps_waited(bar)
+        wait = say("never 10% shorter") if step is None else say("10% shorter at step {}", step)
         rows.append(bar._asdict() | {"wait": book.pack(wait)})
         for step in bar.tokens[0][1:]:
             served.setdefault(step, ([], note))[0].append(row)
