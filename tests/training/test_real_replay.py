@@ -76,12 +76,16 @@ def shuffled(seed, **options):
     rng = random.Random(seed)
 
     def words(letters):
-        return {"".join(rng.choices(letters, k=rng.randint(1, 7))): rng.randint(1, 5) for _ in range(9)}
+        return {
+            "".join(rng.choices(letters, k=rng.randint(1, 7))): rng.randint(1, 5) for _ in range(9)
+        }
 
     trained = tv.train(words("aabc"), merges=12, base="chars", **options).tokenizer
     file = json.loads(export.to_json(trained))
     learned = [text for text, i in file["model"]["vocab"].items() if i]
-    file["model"]["vocab"] |= zip(learned, rng.sample(range(1, len(learned) + 1), len(learned)), strict=True)
+    file["model"]["vocab"] |= zip(
+        learned, rng.sample(range(1, len(learned) + 1), len(learned)), strict=True
+    )
     return parse_tokenizer({"tokenizer.json": json.dumps(file).encode()}), words("abbcd")
 
 
@@ -123,7 +127,9 @@ def test_a_replay_keeps_the_real_ids_and_reopens(name):
     assert follow.token_counts(run, TEXT)[-1] == len(cut.encode(TEXT))
     sample = Sample(run, TEXT)
     shown = sample_ids(run, sample.indices)
-    assert {shown[i][1][0] for i in sample.indices[max(sample.indices)]} == set(cut.encode(TEXT).ids)
+    assert {shown[i][1][0] for i in sample.indices[max(sample.indices)]} == set(
+        cut.encode(TEXT).ids
+    )
     table = run.to_frame()
     assert [real(name).piece(i).label for i in table["id"]] == list(table["token"])
     assert "The replay stops here" in step_sentence(run, 400)

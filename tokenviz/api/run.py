@@ -47,7 +47,8 @@ class Run(Trace, Displayable):
 
     def at(self, step: int) -> Tokenizer:
         """The tokenizer after this many steps."""
-        return Tokenizer.of(self.encoder_at(step), Origin(self, step))
+        origin = None if self.start.replayed else Origin(self, step)  # a replay trains nothing
+        return Tokenizer.of(self.encoder_at(step), origin)
 
     def explain(self, step: int, token: TokenName | None = None) -> Working:
         """The working behind a step: its figure as a sum over the words of the corpus.
@@ -130,3 +131,6 @@ class Run(Trace, Displayable):
         then 30 evenly spaced steps that end with the last.
         """
         render(self, "animation", path=path, steps=steps, sample=sample, dark=dark, seconds=seconds)
+
+
+Tokenizer.make_run = Run.of

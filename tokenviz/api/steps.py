@@ -56,7 +56,7 @@ def _merges(run: Trace, labels: list[str]) -> ColumnsAndRows:
             "replaced": merge.replaced,
             "tied": merge.tied,
             "corpus_tokens": merge.corpus_tokens,
-            "id": merge.token,
+            "id": run.start.replayed.ids[merge.token] if run.start.replayed else merge.token,
             "score": merge.winner.score,
             "language": merge.language,
             "chosen": run.choice_at(step) is not None,

@@ -16,7 +16,7 @@ from tokenviz.models.encoder import Encoder
 from tokenviz.models.merge_order import after_merges
 from tokenviz.training.corpus import Corpus
 from tokenviz.training.history import Origin
-from tokenviz.training.real.replay import replay
+from tokenviz.training.real_merges import replay
 from tokenviz.training.trace import Trace
 
 

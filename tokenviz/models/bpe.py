@@ -215,7 +215,7 @@ class BPE(Model):
 
     @cached_property
     def in_order(self) -> "BPE":
-        """A model that only merges, with its merges listed in order and ranked 0, 1, 2 and so on."""
+        """A model that only merges, and lists its merges in order, ranked 0, 1, 2 and so on."""
         rules = sorted(self.with_merge_list.merges.items(), key=itemgetter(1))
         merges = {pair: (rank, token) for rank, (pair, (_, token)) in enumerate(rules)}
         return replace(self, merges=merges, token_ranks=None, whole_word_first=False)

@@ -112,6 +112,12 @@ def _retraining(
 
 def _check_step(run: Trace, step: int, action: Action) -> None:
     run.check_step(step)
+    if run.start.replayed:
+        raise InputError(
+            "A replay can't be forked, because its later merges come from the tokenizer's file and "
+            "not from a rule. To let your corpus decide from a step on, train with "
+            "start=run.at(step)."
+        )
     title = run.algorithm.title
     if run.algorithm.merges_pairs and action != "merge":
         raise InputError(f"{title} removes no pieces. Fork it with merge=(left, right).")

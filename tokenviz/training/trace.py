@@ -12,6 +12,7 @@ from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.pre_tokenizers import WHITESPACE, Metaspace
 from tokenviz.training.algorithms import Algorithm, algorithm_named
 from tokenviz.training.log import EventLog, Language
+from tokenviz.training.real_ids import with_real_ids
 from tokenviz.training.start import build_pipeline
 
 __all__ = ["Language", "Trace"]
@@ -48,6 +49,8 @@ class Trace(EventLog):
         model = self.model if step == self.steps else self.algorithm.model_at(self, step)
         is_forked = any(choice.step <= step for choice in self.choices)
         where = "here with your choices" if is_forked else "here"
+        if self.start.replayed:
+            return with_real_ids(self, model, step)
         if (start := self.start.tokenizer) is not None:
             return replace(start, model=model, name=f"{start.name} continued {where}")
         pipeline = self.pipeline_at(step)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tokenviz.analysis.languages import LanguageComparison
 from tokenviz.analysis.languages.texts import Texts
-from tokenviz.pages.languages import continued, declaration, measuring, money, upload
+from tokenviz.pages.languages import continued, declaration, measuring, money, upload, waiting
 from tokenviz.pages.languages.results import ShownComparison, by_name
 from tokenviz.pages.languages.state import LanguagesState, resolve
 from tokenviz.pages.shared import tokenizers
@@ -103,6 +103,7 @@ def comparison_blocks(results: ShownComparison) -> Iterator[Block]:
     comparison = results.comparison
     yield from continued.changes(comparison, results.by_title)
     yield from results.blocks()
+    yield from waiting.replay_link(results.by_title[results.chosen.tokenizer])
     yield View("notes", views.notes_html(comparison))
     yield Fold("all-figures", "All the figures", _all_figures(comparison))
 

@@ -6,7 +6,7 @@ from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.recipe import OWN_TRAINING
 from tokenviz.pages.shared.tokenizers import STORIES, UPLOAD, Picked
-from tokenviz.training.real.numbering import is_as_listed, learned_merges
+from tokenviz.training.real_ids import is_as_listed, learned_merges
 
 
 def can_replay(picked: Picked) -> bool:
@@ -39,8 +39,9 @@ def open_step(picked: Picked, step: int) -> Change:
     if picked.key in mix_tokenizers.TITLES:
         story = picked.key
     values: dict[str, object] = {"story": story, "step": step, "piece": None, "predict": None}
-    values["replay"] = None
-    if story is None:
+    if story:
+        values["replay"] = None
+    else:
         values |= OWN_TRAINING
         values["compare"] = None  # two runs side by side have a timeline of their own
     return Change(values, page="train")

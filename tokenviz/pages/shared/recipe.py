@@ -28,7 +28,7 @@ from tokenviz.training.options import AlgorithmName, Options, resolve
 STORY = "fable"
 MOST_LANGUAGES = 16
 # These choices make Train show the user's own training, and not a built-in run or the checker.
-OWN_TRAINING: Mapping[str, object] = {"story": None, "check": None}
+OWN_TRAINING: Mapping[str, object] = {"story": None, "check": None, "replay": None}
 
 CorpusKey: Any = Literal[tuple(TITLES)]
 Alpha = Annotated[float, Meta(ge=0, le=1)]

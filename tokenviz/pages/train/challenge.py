@@ -16,7 +16,7 @@ from tokenviz.views.replay.challenge import STYLES, board_html
 
 def is_open(state: TrainState) -> bool:
     recipe = state.recipe
-    is_plain_bpe = recipe.algorithm == "bpe" and not recipe.start_from
+    is_plain_bpe = recipe.algorithm == "bpe" and not (recipe.start_from or state.replay)
     return recipe.corpus == CHALLENGE and is_plain_bpe and not (state.compare or state.story)
 
 

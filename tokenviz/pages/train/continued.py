@@ -1,6 +1,6 @@
 """Continue a real tokenizer: the control that chooses it, and the table of what was gained."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -32,24 +32,31 @@ _HELD_OUT = "Held-out text"
 
 
 def start_choice(lane: Lane) -> Choice:
-    chosen = lane.recipe.start_from
+    key, chosen = f"{lane.prefix}start_from", lane.recipe.start_from
+    choose = partial(_choose, lane)
+    return real_bpe_choice(lane.host, key, "Start from", chosen, _NOTHING, _HELP, choose)
+
+
+def real_bpe_choice(
+    host: Host,
+    key: str,
+    label: str,
+    chosen: str,
+    nothing: str,
+    about: str,
+    on_change: Callable[[str | None], Change],
+) -> Choice:
+    """One of the real BPE tokenizers, or `nothing`."""
     entries = pretrained.CATALOGUE.items()
     titles = {
-        key: entry.label
-        for key, entry in entries
-        if entry.algorithm == "BPE" and lane.host.offers(key)
+        name: entry.label
+        for name, entry in entries
+        if entry.algorithm == "BPE" and host.offers(name)
     }
     if chosen and chosen not in titles:
         titles[chosen] = title_of(chosen)
-    typing: dict[str, Any] = {"help": _HELP} if limits.is_public() else typeable(_HELP, _HUB_HELP)
-    return Choice(
-        f"{lane.prefix}start_from",
-        "Start from",
-        chosen,
-        {"": _NOTHING} | titles,
-        on_change=partial(_choose, lane),
-        **typing,
-    )
+    typing: dict[str, Any] = {"help": about} if limits.is_public() else typeable(about, _HUB_HELP)
+    return Choice(key, label, chosen, {"": nothing} | titles, on_change=on_change, **typing)
 
 
 def _choose(lane: Lane, name: str | None) -> Change:
@@ -61,7 +68,7 @@ def _choose(lane: Lane, name: str | None) -> Change:
 def banner(lane: Lane) -> Iterator[Block]:
     """The control is inside a menu, so this says what is chosen, and offers the way back."""
     recipe = lane.recipe
-    if not recipe.start_from:
+    if not recipe.start_from or lane.replay:
         return
     subject = "The second run" if lane.prefix else "This training"
     text = f"{subject} starts from {title_of(recipe.start_from)}, and only adds merges to it."
@@ -73,7 +80,7 @@ def banner(lane: Lane) -> Iterator[Block]:
 
 def gain(trained: Trained, host: Host, *, links: bool) -> Iterator[Block]:
     """Nothing, unless the run continues a tokenizer. Only the first run `links` to other pages."""
-    if trained.run.start.tokenizer is None:
+    if trained.run.start.tokenizer is None or trained.run.start.replayed:
         return
     slot = "gain" if links else "second-gain"
     yield View(slot, cached(("gain", trained.digest), partial(_table, trained, host, slot)), STYLES)

@@ -9,6 +9,7 @@ from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Recipe, Trained
 from tokenviz.pages.shared.sources import CorpusSource
+from tokenviz.pages.train.real import replayed
 from tokenviz.pages.train.state import CHECK, SECOND, TrainState, second_recipe
 
 
@@ -19,12 +20,15 @@ class Lane:
     own_options: dict[str, Any]  # those that the user set for this run itself
     prefix: str = ""  # of its URL parameters
     uploads: str = ""  # the prefix of the uploads that it reads
+    replay: str = ""  # a real tokenizer whose merges are shown in place of the recipe's training
 
     def source(self) -> CorpusSource:
         return recipes.source_of(self.recipe, self.host, self.uploads)
 
     def trained(self, *, for_replay: bool = False) -> Trained:
         slot = f"{self.prefix}run"
+        if self.replay:
+            return replayed(self.replay, self.recipe, self.host, slot)
         return recipes.trained(self.recipe, self.host, self.uploads, slot, for_replay=for_replay)
 
     def change(self, name: str, value: object) -> Change:
@@ -42,8 +46,8 @@ def lanes_of(state: TrainState, host: Host) -> list[Lane]:
     """The runs to show: one, or two side by side."""
     if state.story:
         viewed = mix_tokenizers.RECIPES.get(state.story) or Recipe(algorithm=state.story)
-        return [Lane(host, viewed, {}, prefix="story_")]
-    lanes = [Lane(host, state.recipe, state.recipe.options)]
+        return [Lane(host, viewed, {}, prefix="story_", replay=state.replay)]
+    lanes = [Lane(host, state.recipe, state.recipe.options, replay=state.replay)]
     if state.second:
         recipe, uploads = second_recipe(state, host)
         lanes.append(Lane(host, recipe, state.second.options, SECOND, uploads))

@@ -17,7 +17,7 @@ def _name(side: _Side, rival: _Side, ordinal: str) -> str:
     (recipe, trained), (rival_recipe, rival_trained) = side, rival
     name = trained.run.algorithm.title
     if start := trained.run.start.tokenizer:
-        name += f" from {start.name}"
+        name = start.name if trained.run.start.replayed else f"{name} from {start.name}"
     if trained.run.choices:
         name += " with your choices"
     if recipe.corpus != rival_recipe.corpus:
@@ -40,6 +40,8 @@ def _corpus_digest(trained: Trained) -> str:
 def _sets_apart(option: str, trained: Trained, rival: Trained) -> bool:
     """An option that the rival's algorithm lacks counts only if it isn't at its default."""
     algorithm, value = trained.run.algorithm, getattr(trained.run.options, option)
+    if trained.run.start.replayed:  # its file decided everything
+        return False
     if not algorithm.uses(option) or (option in ("merges", "vocab_size") and value is None):
         return False
     if option not in CONTINUED_OPTIONS and (

@@ -13,6 +13,7 @@ from tokenviz.pages.shared.recipe import options_of
 from tokenviz.pages.shared.sources import MIXES, CorpusSource
 from tokenviz.pages.train.continued import start_choice
 from tokenviz.pages.train.lane import Lane
+from tokenviz.pages.train.real_controls import replay_choice
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.continued.start import OPTIONS as CONTINUED_OPTIONS
@@ -76,6 +77,8 @@ def option_controls(lane: Lane, source: CorpusSource) -> Iterator[Block]:
         left = [Note(_INHERITED)]
     if ALGORITHMS[lane.recipe.algorithm].continues:
         left.insert(0, start_choice(lane))
+    if not lane.prefix:
+        right.insert(0, replay_choice(lane))
     columns = Columns([Group(left), Group(right)], [1, 1])
     reset = Button(f"{lane.prefix}reset", "Reset the options", lane.change("options", None))
     yield Menu(f"{lane.prefix}options-menu", "Options", [columns, reset], width=640)

@@ -15,7 +15,7 @@ from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.player import ClickedToken, Player, frames_of, pair_frames
 from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import at_step, title_of
-from tokenviz.pages.train import challenge, continued, forks, homework, inputs, save
+from tokenviz.pages.train import challenge, continued, forks, homework, inputs, real_controls, save
 from tokenviz.pages.train.lane import Lane, lanes_of
 from tokenviz.pages.train.options import option_controls
 from tokenviz.pages.train.shown import Shown, shown_runs
@@ -85,7 +85,9 @@ def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
         width=280,
         on_change=partial(recipes.choose_corpus, prefix=prefix),
     )
-    if recipe.corpus != "run":
+    if lane.replay:
+        yield real_controls.replay_choice(lane)
+    elif recipe.corpus != "run":
         yield Choice(
             f"{prefix}algorithm",
             "Second algorithm" if prefix else "Algorithm",
@@ -94,13 +96,16 @@ def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
             "segments",
             on_change=partial(recipes.choose_algorithm, prefix=prefix),
         )
-    if source:
+    if source and not lane.replay:
         yield from option_controls(lane, source)
     if recipe.corpus in MIXES:
         yield inputs.mix_menu(lane)
 
 
 def _story_controls(state: TrainState, host: Host) -> Iterator[Block]:
+    if state.replay:
+        yield from real_controls.built_in_banner(lanes_of(state, host)[0], _save_menu(state, host))
+        return
     title = title_of(f"story-{state.story}" if state.story in ALGORITHMS else state.story)
     label = f"This is the training of “{title}”. Your own training is unchanged."
     back = Change({**recipes.OWN_TRAINING, **_FROM_THE_START})
@@ -136,6 +141,8 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     first = shown.runs[0]
 
     def explain(token: ClickedToken) -> Change:
+        if state.replay:
+            return real_controls.ask_history(state.replay, host, shown.sample, token)
         at = None if token.step == first.run.steps else token.step
         return ask_why(at_step(first, at), shown.sample, token.start, token.end, at=at)
 
@@ -143,6 +150,7 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
         frames = pair_frames(first, shown.runs[1], shown.sample, shown.names, host)
     else:
         frames = frames_of(first, shown.sample, host)
+    can_fork = not (shown.names or state.story or first.run.start.replayed)
     return Player(
         "player",
         frames,
@@ -152,8 +160,8 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
         in_url=True,
         options={"keys": "page"},
         # Why can show a step of the user's own training, but not of any other run.
-        on_token=None if shown.names or state.story else explain,
-        on_choose=None if shown.names or state.story else partial(forks.choose, state, first),
+        on_token=None if shown.names or (state.story and not state.replay) else explain,
+        on_choose=partial(forks.choose, state, first) if can_fork else None,
     )
 
 

@@ -13,7 +13,7 @@ from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.named import load_named
 from tokenviz.pages.shared.recipe import Recipe, Trained, source_of
 from tokenviz.training.corpus import Corpus
-from tokenviz.training.real.numbering import learned_merges
+from tokenviz.training.real_ids import learned_merges
 from tokenviz.views.replay import replay_data
 
 

@@ -72,6 +72,8 @@ def _surprises(subject: str, recipe: Recipe, trained: Trained) -> Iterator[str]:
             f"{subject} is incomplete. Its file ends at step {run.steps:,}, "
             "and the later steps of the training are missing."
         )
+    if run.start.replayed:
+        return
     if recipe.corpus == PARITY and not run.options.parity and "parity" not in recipe.options:
         yield (
             f"{subject} is ordinary {run.algorithm.title} on the same mix of languages. "

@@ -48,6 +48,7 @@ class TrainState:
     compare: bool = False
     second: SecondRecipe | None = field(default=None, metadata=nested(SECOND))
     story: _BUILT_IN_RUN = ""  # the short story's run by an algorithm, or a mix tokenizer's run
+    replay: Annotated[str, Meta(max_length=200)] = ""  # a real tokenizer whose merges are shown
     check: _Convention = ""  # "Check my merges" is open, with this convention
     checked: CheckRecipe | None = field(default=None, metadata=nested(CHECK))
     text: str = ""  # the sample; if it is empty, the corpus's own sample is used
@@ -66,7 +67,9 @@ class TrainState:
     @property
     def shows_fork(self) -> bool:
         """Whether a fork plays beside the run that it came from."""
-        is_alone = self.compare or self.story or self.check or self.fork_view == "yours"
+        is_alone = (
+            self.compare or self.story or self.check or self.replay or self.fork_view == "yours"
+        )
         return bool(self.recipe.choices) and not is_alone
 
     @property
@@ -78,8 +81,10 @@ def resolve(given: Given, host: Host) -> TrainState:
     state = given.record(TrainState, recipe=Recipe.resolve(given), figure=given.record(FigureStyle))
     if not state.recipe.choices:
         state = replace(state, fork_view="both")
+    if state.shows_check or (state.recipe.corpus == "run" and not state.story):
+        state = replace(state, replay="")  # neither of these has a corpus to replay on
     if state.compare:
-        state = replace(state, second=_second(given, state.recipe))
+        state = replace(state, second=_second(given, state.recipe, state.replay))
     if state.shows_check:  # its replay opens where the uploaded merges differ
         checked = given.record(CheckRecipe, CHECK, corpus=state.recipe.corpus).without_unused()
         return replace(state, checked=checked, step=None, piece=None, predict=False)
@@ -89,12 +94,12 @@ def resolve(given: Given, host: Host) -> TrainState:
     return replace(state, step=state.step or 0)
 
 
-def _second(given: Given, first: Recipe) -> SecondRecipe:
+def _second(given: Given, first: Recipe, replay: str) -> SecondRecipe:
     """At first the second run differs in one thing: its corpus, its start, or its algorithm."""
     corpus = given.get(f"{SECOND}corpus", CorpusKey, first.corpus)
     algorithm, alpha = first.algorithm, 1.0
     if corpus == first.corpus:
-        is_new_bpe = first.algorithm == "bpe" and not first.start_from
+        is_new_bpe = first.algorithm == "bpe" and not (first.start_from or replay)
         algorithm, alpha = "wordpiece" if is_new_bpe else "bpe", first.alpha
     second = given.record(SecondRecipe, SECOND, corpus=corpus, algorithm=algorithm, alpha=alpha)
     # The algorithm can change along with the first run's, and leave options that it doesn't have.

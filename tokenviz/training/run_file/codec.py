@@ -22,7 +22,7 @@ from tokenviz.training.continued.start import checked_start
 from tokenviz.training.events import StopReason
 from tokenviz.training.log import Language, Replayed, Start
 from tokenviz.training.options import resolve
-from tokenviz.training.real.replay import replay_options
+from tokenviz.training.real_merges import replay_options
 from tokenviz.training.run_file.checks import check_run
 from tokenviz.training.run_file.ending import is_complete
 from tokenviz.training.run_file.inherited import Inherited, restore, store

@@ -8,6 +8,7 @@ from tokenviz.views.replay.steps.chosen import ChosenStep
 from tokenviz.views.replay.steps.em import EmStep, SeedStart
 from tokenviz.views.replay.steps.merge import AlphabetStart, MergeStep, TransitionStep
 from tokenviz.views.replay.steps.pruning import PruneStep, TrimStep
+from tokenviz.views.replay.steps.real import real_record
 from tokenviz.views.replay.steps.record import StepRecord
 
 RECORDS: dict[type, type[StepRecord[Any]]] = {
@@ -22,6 +23,8 @@ RECORDS: dict[type, type[StepRecord[Any]]] = {
 def step_record(run: Run, step: int) -> StepRecord[Any]:
     if type(step) is not int or not 0 <= step <= run.steps:
         run.at(step)  # refuses a step that the run doesn't have
+    if run.start.replayed:
+        return real_record(run, int(step))
     if step == 0:
         return (SeedStart if run.start.scores else AlphabetStart)(run, 0, None)
     event = run.events[step - 1]

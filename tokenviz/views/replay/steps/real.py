@@ -1,4 +1,4 @@
-"""The steps of a real tokenizer's replay. Its file decided the merges, and the corpus only counts."""
+"""The steps of a real tokenizer's replay. The merges are its own, and the counts are not."""
 
 from tokenviz.api.run import Run
 from tokenviz.core.prose import Sentence, TrainingStep, counted, joined, say

@@ -15,7 +15,7 @@ from tokenviz.training.bpe.ranking import CountRanking
 from tokenviz.training.corpus import Corpus, count
 from tokenviz.training.events import RUNNERS_UP, Candidate, Merge, StopReason
 from tokenviz.training.log import Replayed, Start
-from tokenviz.training.real.numbering import RealMerge, is_as_listed, learned_merges, renumbered
+from tokenviz.training.real_ids import RealMerge, is_as_listed, learned_merges, renumbered
 from tokenviz.training.settings import Options
 from tokenviz.training.trace import Trace
 

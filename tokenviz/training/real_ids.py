@@ -38,12 +38,15 @@ def _listed(model: BPE) -> list[RealMerge]:
 
 def _is_used(model: BPE, merge: RealMerge) -> bool:
     """Wherever a token is made, it is made by the same joins as in its own text."""
-    left, right, token = merge
+    left, _, token = merge
     if model.word_end or model.prefixed:  # the token's text alone would be marked differently
         return True
     joins: list[Join] = []
     model.in_order.merge_bytes(model.pieces[token].data, joins)
-    return bool(joins) and (joins[-1].token, joins[-1].middle) == (token, len(model.pieces[left].data))
+    return bool(joins) and (joins[-1].token, joins[-1].middle) == (
+        token,
+        len(model.pieces[left].data),
+    )
 
 
 def _after_their_halves(merges: list[RealMerge], unmade: set[int]) -> Iterator[RealMerge]:
