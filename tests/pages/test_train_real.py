@@ -39,7 +39,7 @@ def test_the_link_back_and_the_downloads_agree_with_the_screen():
         assert player.step == 0 and player.on_choose is None
         assert player.frames.run.words == {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
         assert parse_run(one.download("run.json")).events == player.frames.run.events
-        assert "·,t,·t,0" in one.download("steps.csv").decode("utf-8-sig")
+        assert '1,"·","t","·t",0,' in one.download("steps.csv").decode("utf-8-sig")
         assert "replayed on your corpus" in one.download("replay.html")
         saved = parse_tokenizer({"tokenizer.json": one.download("tokenizer.json")})
         assert saved.encode(" the hugs").ids == early_gpt2().encode(" the hugs").ids
@@ -70,7 +70,7 @@ def test_a_tokenizer_with_no_order_is_refused_on_train_and_on_why():
     assert "BERT has no merges to replay" in refused.problems[0] and not refused.blocks(Player)
     refused.set("Replay a real tokenizer", "")
     assert run_of(refused).start.replayed is None
-    assert "BERT has no merges" in visit("/why?tokenizers=bert&show=history&word=hug").text
+    assert "BERT has no merges" in visit("/why?tokenizer=bert&show=history&word=hug").text
 
 
 def test_a_vocabulary_over_the_limit_is_replayed_in_part_and_says_so(monkeypatch):
@@ -81,10 +81,10 @@ def test_a_vocabulary_over_the_limit_is_replayed_in_part_and_says_so(monkeypatch
 
 def test_history_shows_a_word_forming_and_links_both_ways():
     whole = Visitor(
-        "/why?tokenizers=gpt2&show=history&word=unhappiness", FakeHost(gpt2=real("gpt2"))
+        "/why?tokenizer=gpt2&show=history&word=unhappiness", FakeHost(gpt2=real("gpt2"))
     )
     assert "joins app and iness into appiness" in whole.text
-    visitor = visit("/why?tokenizers=gpt2&show=history&word=unhappiness")
+    visitor = visit("/why?tokenizer=gpt2&show=history&word=unhappiness")
     visitor.click("history", train="4")
     assert "merges i + n → in" in step_sentence(run_of(visitor), visitor.state.step)
     visitor.session.apply(visitor.find(Player, "player").on_token(ClickedToken(4, 0, 1)))
@@ -95,11 +95,11 @@ def test_history_shows_a_word_forming_and_links_both_ways():
 
 
 def test_languages_links_to_the_bars():
-    visitor = visit("/languages?tokenizers=gpt2")
+    visitor = visit("/languages?tokenizer=gpt2")
     visitor.press("replay-merges")
     rows = json.loads(visitor.find(Player, "player").frames.data)["languages"]["rows"]
     assert [row["name"] for row in rows][:2] == ["English", "Spanish"] and rows[0]["wait"]
-    keys = [button.key for button in visit("/languages?tokenizers=bert").blocks(Button)]
+    keys = [button.key for button in visit("/languages?tokenizer=bert").blocks(Button)]
     assert "replay-merges" not in keys
 
 

@@ -10,7 +10,7 @@ from tokenviz.views.sentences import StepLink, headline_html, notes_html, senten
 _LONGEST_FOLLOWED = 4000  # bytes of a word; its history grows with the square of that
 _NO_COUNTS = say(
     "The file lists the merges in the order they were learned, but not how often each pair was "
-    "seen. An early merge was common in the training text, and a late one was rarer."
+    "seen. BPE learns the most frequent pairs first."
 )
 
 _Stage = tuple[int, list[Symbol]]  # a number of merges, and the word's split from then on
