@@ -18,7 +18,17 @@ from tokenviz.views.replay.wire import Phrasebook
 from tokenviz.views.replay.workings import workings_data
 
 _SCRIPTS = (
-    *("dom", "writer", "sample", "blackboard", "candidates", "vocabulary", "curve", "languages"),
+    *(
+        "dom",
+        "scale",
+        "writer",
+        "sample",
+        "blackboard",
+        "candidates",
+        "vocabulary",
+        "curve",
+        "languages",
+    ),
     *(
         "columns",
         "find",
@@ -37,6 +47,7 @@ _STYLES = (
     "replay/player/controls.css",
     "replay/player/panels.css",
     "replay/player/charts.css",
+    "replay/player/scale.css",
     "replay/player/listing.css",
     "replay/player/working.css",
     "replay/working/working.css",
@@ -99,6 +110,8 @@ def replay_page(
         step = _step_of_piece(run, piece)
     player = _replay(run, sample, step, {"keys": "page", "piece": piece, "predict": bool(predict)})
     title = f"How {algorithm_name(run)} learned a vocabulary of {run.vocab_sizes[-1]:,} entries"
+    if run.start.replayed:
+        title = f"The merges of {algorithm_name(run)}, replayed on your corpus"
     return assets.page(title, f'<div class="tvp-page">{player}</div>')
 
 
