@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from tokenviz.api.run import Run
 from tokenviz.core.errors import TokenvizError
 from tokenviz.notebook.host import NotebookHost
 from tokenviz.pages import PAGES
 from tokenviz.pages.session import Session
-from tokenviz.pages.shared.blocks import Block, Change, Heading, Row
+from tokenviz.pages.shared.blocks import Block, Change, Heading, Note, Row
 from tokenviz.pages.shared.controls import Button
 from tokenviz.pages.shared.tokenizers import Picked, pick_one
-from tokenviz.screen.screen import Screen
+from tokenviz.screen.screen import Action, Screen
 
 _IS_OPEN = "panel"  # the name of a choice
 
@@ -63,13 +64,19 @@ class DetailScreen(Screen):
         self.host.runs.clear()
         self.host.jobs.clear()
 
+    def draw(self, action: Action, *notices: Block) -> dict[str, Any]:
+        """A closed panel shows no page."""
+        return super().draw(action, *notices) | ({} if self.is_open else {"page": ""})
+
     def blocks(self) -> Iterator[Block]:
         if not self.is_open:
             return
         page, picked = self.session.page, self.explained
-        title = f"Why does {picked.title} split it like that?" if picked else PAGES[page]
+        title: list[Block] = [Heading(PAGES[page])]
+        if picked:
+            title = [Heading("Why does it split like that?"), Note(picked.title)]
         buttons = [Button("close", "Close", Change({_IS_OPEN: None}))]
         if page != self._first_page:
             buttons.insert(0, Button("back", "Back", Change(page=self._first_page)))
-        yield Row([Heading(title), *buttons], key="masthead")
+        yield Row([*title, Row(buttons, key="actions")], key="masthead")
         yield from self.session.bare_screen()

@@ -36,7 +36,7 @@ class RunsScreen(SubjectScreen):
         self.session.apply(Change({"corpus": "run", "compare": len(runs) == 2, "step": opening}))
 
     def blocks(self) -> Iterator[Block]:
-        yield Text("text", "Sample text", self.text, rows=2)
+        yield Text("text", "Sample text", self.text)
         for block in super().blocks():
             # Here, unlike in the app, Why can explain either of two runs.
             yield replace(block, on_token=self._explain) if isinstance(block, Player) else block

@@ -1,5 +1,6 @@
 """The anywidget. It carries actions from `static/widget.js` to two screens, and replies back."""
 
+import secrets
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import anywidget
 import msgspec
 import traitlets
+from IPython.display import display
 
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import TokenvizError
@@ -17,8 +19,20 @@ from tokenviz.pages.shared.blocks import Change, NoResultError
 from tokenviz.pages.shared.text import check_typed
 from tokenviz.screen.bundle import screen_js, without_imports
 from tokenviz.screen.screen import Action
+from tokenviz.views.assets import themed
+from tokenviz.views.markup import note
 
 _STATIC = Path(__file__).with_name("static")
+_ABOUT_STILL = "This is a saved picture. Run the cell to type your own text."
+# JupyterLab says "model not found" above a saved picture, and the note says it better.
+_STILL_STYLE = (
+    "<style>.jp-OutputArea-child:has(+ * .tv-still) .jupyter-widgets:not(:has(*)) "
+    "{ display: none }</style>"
+)
+
+
+class _Checked(traitlets.Any):
+    allow_none = False  # or None would skip the widget's own checks
 
 
 class Explorer(anywidget.AnyWidget):
@@ -26,11 +40,11 @@ class Explorer(anywidget.AnyWidget):
 
     _esm = screen_js() + without_imports((_STATIC / "widget.js").read_text(encoding="utf-8"))
     _css = (_STATIC / "widget.css").read_text(encoding="utf-8")
-    # Shown until the kernel answers, which it can't while it is running other cells.
+    # What to show until a busy kernel answers, and the class name of the still picture to hide.
     _opening: Any = traitlets.Dict().tag(sync=True)
 
-    text: Any = traitlets.Any("", help="The text in the box.").tag(sync=True)
-    step: Any = traitlets.Any(None, help="The replay's step, or None with no run.").tag(sync=True)
+    text: Any = _Checked("", help="The text in the box.").tag(sync=True)
+    step: Any = _Checked(None, help="The replay's step, or None with no run.").tag(sync=True)
 
     def __init__(self, subject: SubjectScreen, text: str | None, step: int | None) -> None:
         if text is not None:
@@ -42,9 +56,8 @@ class Explorer(anywidget.AnyWidget):
         self._subject = subject
         # A kernel may answer the browser on another thread than the one that runs the cells.
         self._turn = threading.RLock()
-        super().__init__(
-            text=subject.text, step=subject.step, _opening=subject.draw(Action("draw"))
-        )
+        opening = {"drawing": subject.draw(Action("draw")), "still": f"tv-{secrets.token_hex(8)}"}
+        super().__init__(text=subject.text, step=subject.step, _opening=opening)
         self.on_msg(self._answer)
 
     @property
@@ -56,12 +69,18 @@ class Explorer(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return with_controls_marked(f"<Explorer of {self._subject.title}>")
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        """A viewer that has no widgets, such as GitHub, shows the HTML."""
-        forms, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+    def _ipython_display_(self) -> None:
+        """The widget, and then a still picture, which the widget hides wherever it is drawn.
+
+        As one output they would not do: JupyterLab reopens a saved notebook with only the widget's
+        form, even though the widget is gone.
+        """
+        forms, metadata = self._repr_mimebundle_() or ({}, {})
+        display(forms | {"text/html": "<span></span>"}, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
         with self._turn, suppress(TokenvizError):  # the widget shows the error
-            forms["text/html"] = self._subject.still_html()
-        return forms, metadata
+            html = self._subject.still_html() + themed(note(_ABOUT_STILL))
+            html = f'<div class="tv-still {self._opening["still"]}">{_STILL_STYLE}{html}</div>'
+            display({"text/html": html}, raw=True)  # type: ignore[no-untyped-call]
 
     @traitlets.validate("text")
     def _checked_text(self, proposal: Any) -> str:

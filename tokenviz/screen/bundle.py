@@ -16,7 +16,7 @@ _SCRIPTS = ("morph.js", "inputs.js", "search.js", "slides.js", "parts.js", "moun
 def screen_js() -> str:
     """Exports `mountScreen(element, transport)`, and includes every style that it needs."""
     styles = {
-        "screen": base_css() + _read("layout.css", "controls.css"),
+        "screen": base_css() + _read("layout.css", "controls.css", "compact.css"),
         "view": static("theme.css", "view.css"),
         "player": replay.player_css(),
         "deck": tour.deck_css(),

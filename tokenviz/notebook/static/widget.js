@@ -11,7 +11,7 @@ import { mountScreen } from "../../screen/static/mount.js";
  * @property {string[]} [redraw] the panes that have changed
  *
  * @typedef {object} Model the part of anywidget's model that is used here
- * @property {(name: "_opening") => Drawing} get
+ * @property {(name: "_opening") => {drawing: Drawing, still: string}} get
  * @property {(message: object) => void} send
  * @property {(event: string, listener: (message: Message, buffers: any[]) => void) => void} on
  * @property {(event: string, listener: (message: Message, buffers: any[]) => void) => void} off
@@ -34,6 +34,8 @@ function renderExplorer({ model, el }) {
   for (const pane of ["main", "detail"]) {
     const element = frame.appendChild(document.createElement("div"));
     element.dataset.pane = pane;
+    element.dataset.compact = "";
+    element.hidden = true;
     panes[pane] = mountPane(element, status, (action) => model.send({ view, pane, action }));
   }
 
@@ -43,13 +45,15 @@ function renderExplorer({ model, el }) {
       if (message.view === view && message.pane === name) {
         pane.receive({ ...message.reply, content: buffers?.[0] });
       } else if (message.redraw?.includes(name)) {
-        pane.redraw();
+        pane.redraw(message.view === view);
       }
     }
   }
   model.on("msg:custom", hear);
-  panes.main.show(model.get("_opening"));
-  for (const pane of Object.values(panes)) pane.redraw();
+  const { drawing, still } = model.get("_opening");
+  frame.appendChild(document.createElement("style")).textContent = `.${still} { display: none }`;
+  panes.main.open(drawing);
+  for (const pane of Object.values(panes)) pane.redraw(false);
   return () => {
     model.off("msg:custom", hear);
     for (const pane of Object.values(panes)) pane.destroy();
@@ -84,18 +88,23 @@ function mountPane(element, status, send) {
     const [answered, ...later] = pending;
     // A change from elsewhere moves the player, unless the user has moved it since.
     const resets = answered?.kind === "redraw" && !later.some((one) => one.kind === "position");
-    const wasHidden = element.hidden;
-    if (reply.screen) element.hidden = !/data-key|data-part|problem/.test(reply.screen.html);
+    if (reply.screen) element.hidden = !reply.screen.page;
     screen.receive(reply, { resets });
-    if (wasHidden && !element.hidden) element.scrollIntoView({ block: "nearest" });
+    if (resets && answered.value) element.scrollIntoView({ block: "nearest" });
   }
 
-  function redraw() {
-    const isOnItsWay = pending.slice(1).at(-1)?.kind === "redraw";
-    if (!isOnItsWay) screen.send({ kind: "redraw", isQuiet: true });
+  /** @param {boolean} reveals whether the user asked for this change, and so wants to see it */
+  function redraw(reveals) {
+    screen.send({ kind: "redraw", key: "redraw", value: reveals, isQuiet: true, isTyping: true });
   }
 
-  return { ...screen, receive, redraw };
+  /** @param {Drawing} drawing */
+  function open(drawing) {
+    element.hidden = false;
+    screen.show(drawing);
+  }
+
+  return { receive, redraw, open, destroy: screen.destroy };
 }
 
 /**
