@@ -1,4 +1,4 @@
-"""tv.explore, with this file in the browser's place. tests/browser/test_widget.py has a real one."""
+"""tv.explore, with no browser. tests/browser/test_widget.py uses a real one."""
 
 import re
 import subprocess

@@ -42,6 +42,8 @@ class Explorer(anywidget.AnyWidget):
     _css = (_STATIC / "widget.css").read_text(encoding="utf-8")
     # What to show until a busy kernel answers, and the class name of the still picture to hide.
     _opening: Any = traitlets.Dict().tag(sync=True)
+    # marimo runs the cells that use a widget again only when the browser changes one of its traits.
+    _edits: Any = traitlets.Unicode().tag(sync=True)
 
     text: Any = _Checked("", help="The text in the box.").tag(sync=True)
     step: Any = _Checked(None, help="The replay's step, or None with no run.").tag(sync=True)

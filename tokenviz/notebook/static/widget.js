@@ -12,6 +12,8 @@ import { mountScreen } from "../../screen/static/mount.js";
  *
  * @typedef {object} Model the part of anywidget's model that is used here
  * @property {(name: "_opening") => {drawing: Drawing, still: string}} get
+ * @property {(name: "_edits", value: string) => void} set
+ * @property {() => void} save_changes
  * @property {(message: object) => void} send
  * @property {(event: string, listener: (message: Message, buffers: any[]) => void) => void} on
  * @property {(event: string, listener: (message: Message, buffers: any[]) => void) => void} off
@@ -39,6 +41,7 @@ function renderExplorer({ model, el }) {
     panes[pane] = mountPane(element, status, (action) => model.send({ view, pane, action }));
   }
 
+  let edits = 0;
   /** @param {Message} message @param {any[]} buffers */
   function hear(message, buffers) {
     for (const [name, pane] of Object.entries(panes)) {
@@ -47,6 +50,10 @@ function renderExplorer({ model, el }) {
       } else if (message.redraw?.includes(name)) {
         pane.redraw(message.view === view);
       }
+    }
+    if (message.view === view && message.redraw?.length) {
+      model.set("_edits", `${view}:${++edits}`);
+      model.save_changes();
     }
   }
   model.on("msg:custom", hear);
