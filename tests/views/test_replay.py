@@ -198,7 +198,7 @@ def test_unigram_frames_show_the_largest_move_and_every_removal():
             assert gone == [mark == "w" for mark in frame["marks"]] and len(set(gone)) == 2
         if isinstance(event, Prune):
             sentence = step_sentence(run, step)
-            assert f"add up to {sum(event.removed.losses):,.1f}"[:-1] in sentence
+            assert f"an estimated {sum(event.removed.losses):,.1f}"[:-1] in sentence
             assert f"to {event.loss:,.1f}." in sentence
         stepped = [row[1] for _, row in data["rounds"].get(str(step), {"pieces": []})["pieces"]]
         assert stepped == list(event.removed.pieces)

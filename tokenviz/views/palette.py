@@ -28,5 +28,5 @@ def colour_slot(piece: Piece) -> int:
 
     So two neighbours can share a colour. Every view draws a gap or an edge between tokens.
     """
-    # Any bits would do. These give the neighbours in the small worked examples different colours.
-    return (zlib.crc32(piece.data) >> 14) % SLOTS
+    # With this prime, the tokens that compete in the two smallest examples get different colours.
+    return zlib.crc32(piece.data) % 883 % SLOTS

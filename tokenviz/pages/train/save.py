@@ -18,7 +18,13 @@ from tokenviz.pages.shared.saved_run import run_with_sample
 from tokenviz.pages.train.shown import Shown, shown_runs
 from tokenviz.pages.train.state import TrainState
 from tokenviz.views import replay
-from tokenviz.views.figures.training import USUAL_FRAMES, pair_figure, step_figure, step_frames
+from tokenviz.views.figures.training import (
+    USUAL_FRAMES,
+    pair_figure,
+    piece_figure,
+    step_figure,
+    step_frames,
+)
 from tokenviz.views.spreadsheet import rows_to_csv
 
 _ANIMATION_SLOT = "animation"
@@ -58,6 +64,8 @@ def _figures(style: FigureStyle, shown: Shown) -> Iterator[Block]:
         return
     step = shown.step or 0
     draw = partial(step_figure, run=run, step=step, sample=sample)
+    if shown.piece is not None:
+        draw = partial(piece_figure, run=run, piece=shown.piece, sample=sample)
     # The label has no number, because the player can move on while the menu is open.
     yield from figure_blocks(style, "This step", f"step-{step}", draw)
 

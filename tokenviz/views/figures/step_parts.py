@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tokenviz.api.run import Run
 from tokenviz.core.prose import counted, say
-from tokenviz.core.tokens import Token
+from tokenviz.core.tokens import Piece, Token
 from tokenviz.files.text import check_text
 from tokenviz.models.base import Cut
 from tokenviz.training.follow import text_history, training_history
@@ -19,7 +19,7 @@ from tokenviz.views.palette import MUTED
 from tokenviz.views.replay.languages import LanguageChart, language_chart
 from tokenviz.views.replay.series import value_at
 from tokenviz.views.replay.steps import step_record
-from tokenviz.views.replay.steps.candidates import CHOSEN, TIED
+from tokenviz.views.replay.steps.candidates import CHOSEN, TIED, Candidates
 from tokenviz.views.replay.texts import default_sample, is_tiny
 from tokenviz.views.replay.wire import fill
 from tokenviz.views.tokens import COUNTS_KEY
@@ -68,13 +68,17 @@ class StepParts:
             step_record(self._run, step).sentence(numbered=False), room, size
         )
 
-    def texts(self, step: int) -> Box:
-        """A tiny corpus's words, the sample text, or both. New tokens are ringed."""
-        words = self._words(step) if is_tiny(self._run) else NOTHING
-        return column([words, self._sample_text(step) if self._shows_sample else NOTHING], GAP)
+    def texts(self, step: int, sought: Piece | None = None) -> Box:
+        """A tiny corpus's words, the sample text, or both. It rings new tokens, or `sought`."""
+        words = self._words(step, sought) if is_tiny(self._run) else NOTHING
+        sample = self._sample_text(step, sought) if self._shows_sample else NOTHING
+        return column([words, sample], GAP)
 
     def candidates(self, step: int) -> Box:
-        sheet, found = self._sheet, step_record(self._run, step).candidates()
+        return self.bars(step_record(self._run, step).candidates())
+
+    def bars(self, found: Candidates) -> Box:
+        sheet = self._sheet
         bars = list(found.bars(partial(fill, token=lambda at: f"{_SEPARATOR}{at}{_SEPARATOR}")))
         cells = [
             [
@@ -120,9 +124,11 @@ class StepParts:
             for is_token, part in enumerate(written.split(_SEPARATOR))
         )
 
-    def _sample_text(self, step: int) -> Box:
+    def _sample_text(self, step: int, sought: Piece | None) -> Box:
         sheet, tokens = self._sheet, _at(self._sample_history, step)
         new = set(tokens) - set(_at(self._sample_history, step - 1))
+        if sought:
+            new = {token for token in tokens if token.piece == sought}
         size = 36 if len(self._sample) <= 60 else 28 if len(self._sample) <= 140 else 23
         heading = f"Sample text: {counted(len(tokens), 'token')}"
         if self._sample != self._whole_sample:
@@ -131,12 +137,14 @@ class StepParts:
         key = sheet.notes([COUNTS_KEY] if has_counts(self._sample, tokens) else [], _ROOM)
         return column([sheet.heading(heading, _ROOM), text, key], 10)
 
-    def _words(self, step: int) -> Box:
+    def _words(self, step: int, sought: Piece | None) -> Box:
         sheet, run, rows = self._sheet, self._run, []
         size = 34 if len(run.words) <= 6 else BODY
         for word, history in self._word_histories.items():
             cuts, before = _at(history, step), _at(history, step - 1)
             new = [index for index, cut in enumerate(cuts) if cut not in before]
+            if sought:
+                new = [index for index, cut in enumerate(cuts) if run.pieces[cut[0]] == sought]
             chips = sheet.chips([run.pieces[cut[0]] for cut in cuts], size, new)
             count = sheet.text(f"{run.words[word]:,} ×", size * 0.85, "muted")
             rows.append([count, row(chips, 7)])

@@ -10,6 +10,7 @@ from tokenviz.views.figures.sheet import BODY, GAP, PANEL_PADDING, WIDTH, Figure
 from tokenviz.views.figures.step_parts import HALF, StepParts
 from tokenviz.views.replay.data import algorithm_name
 from tokenviz.views.replay.pair import pair
+from tokenviz.views.replay.removals import open_piece
 from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.timeline import timeline
 
@@ -33,6 +34,17 @@ def step_figure(
     sheet: Sheet, run: Run, step: int | None = None, sample: str | None = None
 ) -> Figure:
     return step_frames(sheet, run, [run.steps if step is None else step], sample)[0]
+
+
+def piece_figure(sheet: Sheet, run: Run, piece: int, sample: str | None = None) -> Figure:
+    """The Unigram piece `run.pieces[piece]`, as the player shows it when it is open."""
+    opened, drawing = open_piece(run, piece), StepParts(sheet, run, sample)
+    panels = drawing.texts(opened.texts_at, run.pieces[piece]), drawing.bars(opened.candidates)
+    height = max(panel.height for panel in panels) + 1.5 * PANEL_PADDING
+    cards = row((sheet.panel(panel, HALF, height) for panel in panels), GAP)
+    top = drawing.progress(opened.step, algorithm_name(run), WIDTH)
+    content = column([top, sheet.sentence(opened.sentence, WIDTH, 28), cards], 16)
+    return Figure(content, str(opened.sentence))
 
 
 def step_frames(

@@ -15,7 +15,9 @@ from tokenviz.views.replay import removals, vocabulary
 from tokenviz.views.replay.columns import compact
 from tokenviz.views.replay.labels import colour, label_texts
 from tokenviz.views.replay.languages import languages_data
+from tokenviz.views.replay.lattices import lattices_data, pieces_in
 from tokenviz.views.replay.listing import textbook_code
+from tokenviz.views.replay.losses import curve_note
 from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.steps.candidates import Board
 from tokenviz.views.replay.steps.pruning import BY_LOSS
@@ -64,7 +66,8 @@ def replay(
     records = [step_record(run, step) for step in range(run.steps + 1)]
     has_seeds = run.algorithm.prunes_seeds
     choices = [record.candidates() for record in records] if alone or has_seeds else []
-    drawn = chain(needed, *text.indices.values(), *likeliest.values())
+    lattices = lattices_data(run, text.text) if alone and has_seeds else None
+    drawn = chain(needed, pieces_in(lattices), *text.indices.values(), *likeliest.values())
     sent: Collection[int] = range(len(run.pieces))
     if run.start.tokenizer is not None:
         sent = _pieces_in_use(run, drawn)
@@ -93,7 +96,7 @@ def replay(
             frame["rows"], frame["marks"] = candidates.rows, candidates.marks
             frame["note"] = book.pack(candidates.note)
         content |= {"boards": list(map(asdict, boards)), "likeliest": list(likeliest.items())}
-        content |= _panels(run, sent, book)
+        content |= {"lattices": lattices, **_panels(run, sent, book)}
     return content
 
 
@@ -145,4 +148,4 @@ def _curve(run: Run) -> Json:
         return {"title": "[[Corpus|corpus]] length in tokens", "values": run.corpus_tokens}
     decimals = 1 if max(run.losses) < 10_000 else None
     values = [round(loss, decimals) for loss in run.losses]
-    return {"title": "[[Loss|loss]] in [[nats|nat]]", "values": values}
+    return {"title": "[[Loss|loss]] in [[nats|nat]]", "values": values, "note": curve_note(run)}

@@ -18,30 +18,10 @@ from tokenviz.views.replay.wire import Phrasebook
 from tokenviz.views.replay.workings import workings_data
 
 _SCRIPTS = (
-    *(
-        "dom",
-        "scale",
-        "writer",
-        "sample",
-        "blackboard",
-        "candidates",
-        "vocabulary",
-        "curve",
-        "languages",
-    ),
-    *(
-        "columns",
-        "find",
-        "listing",
-        "fork",
-        "working",
-        "single",
-        "pair",
-        "controls",
-        "keys",
-        "mount",
-    ),
-)
+    "dom", "scale", "writer", "sample", "blackboard", "candidates", "vocabulary",
+    "curve", "languages", "columns", "find", "listing", "lattice", "fork",
+    "working", "single", "pair", "controls", "keys", "mount",
+)  # fmt: skip
 _STYLES = (
     "replay/player/layout.css",
     "replay/player/controls.css",
@@ -49,6 +29,7 @@ _STYLES = (
     "replay/player/charts.css",
     "replay/player/scale.css",
     "replay/player/listing.css",
+    "replay/player/lattice.css",
     "replay/player/working.css",
     "replay/working/working.css",
 )

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenviz.api.run import Run
-from tokenviz.core.prose import Sentence, TrainingStep, say
+from tokenviz.core.prose import Sentence, TrainingStep, joined, say
 from tokenviz.core.tokens import Piece
 from tokenviz.training.events import Finding, Findings, RemovalReason, UnigramEvent
-from tokenviz.views.replay.labels import decimal, probability
-from tokenviz.views.replay.steps.pruning import loss_row, replacement
+from tokenviz.views.replay.labels import probability
+from tokenviz.views.replay.losses import estimated_change
+from tokenviz.views.replay.steps import step_record
+from tokenviz.views.replay.steps.candidates import CHOSEN, Candidates
+from tokenviz.views.replay.steps.pruning import BY_LOSS, loss_row, replacement
 from tokenviz.views.replay.wire import Phrasebook
 
 _WHY_REMOVED = {
@@ -23,6 +26,34 @@ _WHY_REMOVED = {
 }
 # So that stepping through a large round piece by piece shows both of its ends.
 _SHOWN_AT_EACH_END = 10
+_ROUND_ROWS = 6
+
+
+class OpenPiece(NamedTuple):
+    """What a figure shows of one piece. A removed piece is shown in the texts before it went."""
+
+    step: int
+    texts_at: int
+    sentence: Sentence
+    candidates: Candidates
+
+
+def open_piece(run: Run, piece: int) -> OpenPiece:
+    step = run.removed_at.get(piece, run.steps)
+    record = step_record(run, step)
+    if piece not in run.removed_at:
+        sentence = describe_kept(run.pieces[piece], run.scores_at(step).get(piece))
+        return OpenPiece(step, step, sentence, record.candidates())
+    if run.options.prune == "exact":
+        return OpenPiece(step, step - 1, record.story(), record.candidates())
+    removed: Findings = record.event.removed
+    at = removed.pieces.index(piece)
+    first = at - at % _ROUND_ROWS
+    rows = [loss_row(removed[i]) for i in range(first, min(first + _ROUND_ROWS, len(removed)))]
+    note = say("All these pieces are removed. The texts are shown as they were before this step.")
+    listed = Candidates(BY_LOSS, rows, " " * (at - first) + CHOSEN, note)
+    sentence = describe_removal(run, at + 1, len(removed), removed[at])
+    return OpenPiece(step, step - 1, sentence, listed)
 
 
 def pieces_to_send(run: Run, needed: Iterable[int], most: int) -> list[int]:
@@ -52,7 +83,7 @@ def rounds(run: Run, sent: Collection[int], book: Phrasebook) -> dict[int, dict[
         total, pieces = len(removed), []
         for i in compress(range(total), map(is_sent, removed.pieces)):
             finding = removed[i]
-            sentence = describe_removal(run, step, i + 1, total, finding)
+            sentence = say("{} ", TrainingStep(step)) + describe_removal(run, i + 1, total, finding)
             pieces.append((book.pack(sentence), loss_row(finding)))
         note = say("The sample and the vocabulary are shown as they were before this step.")
         if len(pieces) < total:
@@ -71,14 +102,15 @@ def kept(run: Run, book: Phrasebook) -> list[tuple[list[Any], int]]:
     ]
 
 
-def describe_removal(run: Run, step: int, number: int, total: int, finding: Finding) -> Sentence:
+def describe_removal(run: Run, number: int, total: int, finding: Finding) -> Sentence:
     """One of the pieces that a step removed."""
     assert finding.reason is not None
-    return say(
-        f"{{}} Piece {{}} of {{}}, {{}}, is removed. {_WHY_REMOVED[finding.reason]} Without it, "
-        "the [[loss]] rises by an estimated {} [[nats|nat]], and its text is split as {}.",
-        *(TrainingStep(step), number, total, run.pieces[finding.piece]),
-        *(decimal(finding.loss), replacement(run, finding)),
+    return joined(
+        say("Piece {} of {}, ", number, total),
+        say(f"{{}}, is removed. {_WHY_REMOVED[finding.reason]}", run.pieces[finding.piece]),
+        say(" Without it, its text is split as {}, and ", replacement(run, finding)),
+        estimated_change(finding.loss),
+        say("."),
     )
 
 

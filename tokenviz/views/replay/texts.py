@@ -71,11 +71,11 @@ class Sample:
     def __init__(self, run: Run, text: str | None) -> None:
         whole = default_sample(run) if text is None else text
         check_text(whole, "The sample")
-        self._text = whole[:_LONGEST_SAMPLE].encode()[:_LONGEST_SAMPLE].decode(errors="ignore")
-        part = f"The player shows only the first {len(self._text):,} characters."
-        self._note = "" if self._text == whole else part
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
-        *_, stage = run.pipeline_at(0).stages(self._text)
+        self.text = whole[:_LONGEST_SAMPLE].encode()[:_LONGEST_SAMPLE].decode(errors="ignore")
+        part = f"The player shows only the first {len(self.text):,} characters."
+        self._note = "" if self.text == whole else part
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        *_, stage = run.pipeline_at(0).stages(self.text)
         self._word_spans = [word.source(0, len(word.text)) for word, _ in stage.segments]
         self._spans: dict[tuple[int, int, int, int], int] = {}
         self._pieces = run.pieces
@@ -84,7 +84,7 @@ class Sample:
         # The pieces in use, from each step that changes them.
         self.indices: dict[int, set[int]] = {}
         before: set[Token] = set()
-        for step, tokens in text_history(run, self._text):
+        for step, tokens in text_history(run, self.text):
             self._take(step, tokens, [token not in before for token in tokens])
             before = set(tokens)
 
@@ -96,7 +96,7 @@ class Sample:
             shared, last_start = (shared + 1 if start == last_start else 0), start
             chips[start, shared, end, index] = new
         cells: dict[Key, bool] = {}
-        for start, end, members in stretches(self._text, tokens):
+        for start, end, members in stretches(self.text, tokens):
             within = slice(members.start, members.stop)
             cells[start, end, indices[within]] = any(is_new[within])
         self._chips.set(step, chips)
@@ -118,7 +118,7 @@ class Sample:
         return {
             "chips": chips,
             "cells": cells,
-            "text": self._text,
+            "text": self.text,
             "spans": list(self._spans),
             "count": series(self._counts),
             "bytes": {index: hex_text(self._pieces[index].data) for index in used},
@@ -154,7 +154,7 @@ class Sample:
         """A stretch's text on each line that it reaches. An inserted token shows its label."""
         if start == end:
             yield alternating(part for at in indices for part in self._pieces[at].label_parts)
-        for line in regex.findall(r"[^\n]*\n|[^\n]+", self._text[start:end]):
+        for line in regex.findall(r"[^\n]*\n|[^\n]+", self.text[start:end]):
             parts: list[labels.Part] = []
             graphemes = regex.findall(r"\X", line if indices else line.rstrip("\r\n"))
             for hidden, same in groupby(graphemes, lambda text: bool(_HIDDEN.fullmatch(text))):

@@ -44,8 +44,10 @@ export function curvePanel(writer, remote) {
   const axis = (className, from, to) =>
     el("div", className, el("span", "", from), el("span", "", to));
 
-  const { element, title, aside, body } = panel("curve", "Curve");
+  const { element, title, aside, body, note } = panel("curve", "Curve");
   title.replaceChildren(...writer.fill(curve.title));
+  note.append(...writer.fill(curve.note ?? ""));
+  note.normalize(); // with no text it is empty, and takes no room
   body.removeAttribute("tabindex");
   body.append(
     axis("tvp-y", grouped(most), grouped(least)),

@@ -1,5 +1,3 @@
-/** @import {Series} from "./types.js" */
-
 /**
  * Strings become text nodes, so the user's text is never parsed as HTML.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -111,7 +109,7 @@ export const percent = (part, whole) => `${whole ? (100 * part) / whole : 0}%`;
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
-/** @param {Series} series @param {number} step */
+/** @template T @param {[steps: number[], values: T[]]} series @param {number} step */
 export const valueAt = ([steps, values], step) => values[steps.findLastIndex((at) => at <= step)];
 
 /**

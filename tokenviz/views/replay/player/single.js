@@ -4,6 +4,7 @@ import { curvePanel } from "./curve.js";
 import { el, grouped, toggle } from "./dom.js";
 import { findBox } from "./find.js";
 import { languagesPanel } from "./languages.js";
+import { latticePart } from "./lattice.js";
 import { listingPanel } from "./listing.js";
 import { samplePanel } from "./sample.js";
 import { vocabularyPanel } from "./vocabulary.js";
@@ -40,6 +41,8 @@ export function singleStage(replay, remote) {
   const vocabulary = vocabularyPanel(writer, jump, working?.choose);
   const curve = curvePanel(writer, remote);
   const blackboard = replay.blackboard && blackboardPanel(writer, replay.blackboard);
+  const lattice =
+    replay.lattices && latticePart(writer, replay.lattices, (blackboard ?? sample).element);
   const languages = replay.languages && languagesPanel(writer, replay.languages);
   const listing = replay.listing && listingPanel(writer, replay.listing);
   const parts = [blackboard, languages, sample, candidates, working, vocabulary, curve, listing];
@@ -179,6 +182,7 @@ export function singleStage(replay, remote) {
     curve.show(step);
     languages?.show(step);
     blackboard?.show(state, piece ?? undefined);
+    lattice?.show(state, piece ?? undefined);
     vocabulary.show(state, piece ?? undefined);
     sample.show(state, piece ?? undefined);
   }

@@ -71,6 +71,17 @@
  */
 
 /**
+ * A word's lattice. A state has an entry for each edge, which is empty once the piece is removed.
+ * @typedef {object} WordLattice
+ * @property {string} name
+ * @property {[index: number, start: number, end: number, row: number][]} edges
+ * @property {[steps: number[], states: [share?: number, chance?: string, best?: number][][]]} states
+ * @property {number} all how many edges there are, drawn or not
+ */
+
+/** @typedef {{words: WordLattice[], opening: number}} Lattices */
+
+/**
  * @typedef {object} Language
  * @property {string} name
  * @property {Series} tokens
@@ -100,7 +111,8 @@
  * @property {[Phrase, index: number][]} kept Unigram: the pieces that no step removed
  * @property {Record<number, Series>} ids of the sample's pieces, unless an id is an index
  * @property {Sample} sample
- * @property {{title: string, values: number[]}} curve
+ * @property {{title: string, values: number[], note?: string}} curve
+ * @property {Lattices | null} lattices
  * @property {Landmark[]} landmarks
  * @property {{counts: number[], chips: Chip[], encoded: Chip[]} | null} blackboard
  * @property {{title: Phrase, rows: Language[],

@@ -9,8 +9,8 @@ from tokenviz.training.choices import Action, Choice
 from tokenviz.training.events import Candidate, Merge, Reestimate
 from tokenviz.training.outcome import described
 from tokenviz.views.replay.labels import decimal
+from tokenviz.views.replay.losses import loss_change
 from tokenviz.views.replay.steps.candidates import CHOSEN, LOST, Board, Candidates
-from tokenviz.views.replay.steps.em import loss_change
 from tokenviz.views.replay.steps.pairs import score_name, score_text
 from tokenviz.views.replay.steps.record import StepRecord, some
 
@@ -39,6 +39,7 @@ class ChosenStep(StepRecord[Any]):
             opening,
             say(f"In all, this {what} removes {some(count, 'piece')}, and the [[loss]] ", count),
             loss_change(self.run.losses[self.step - 1], self.event.loss),
+            say("."),
         )
 
     def _merge_story(self, merge: Merge) -> Sentence:

@@ -1,10 +1,14 @@
 """The steps that give Unigram's pieces their probabilities: its start, and each EM pass."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from tokenviz.core.prose import Sentence, joined, say
+from tokenviz.core.prose import Quote, Sentence, joined, say
 from tokenviz.training.events import Reestimate
-from tokenviz.views.replay.labels import decimal, probability
+from tokenviz.training.follow import word_histories
+from tokenviz.views.replay.labels import probability
+from tokenviz.views.replay.losses import in_probabilities, introduce_loss, loss_change
 from tokenviz.views.replay.steps.candidates import (
     LOST,
     MOST_ROWS,
@@ -14,9 +18,11 @@ from tokenviz.views.replay.steps.candidates import (
     Candidates,
 )
 from tokenviz.views.replay.steps.record import StepRecord, some
+from tokenviz.views.replay.texts import is_tiny
 
 _SEEDS = Board("The most probable [[pieces|piece]]", "{1:token}", "{2}")
 _MOVED = Board("The probabilities that changed most", "{1:token}", "{2}", "{3} → {4}")
+_BAYESIAN = ". Bayesian EM can do that, because it discounts rare pieces"
 
 
 class SeedStart(StepRecord[None]):
@@ -24,10 +30,9 @@ class SeedStart(StepRecord[None]):
 
     def story(self) -> Sentence:
         return say(
-            "[[Unigram]] starts with a large [[seed vocabulary|seed]] of {} entries, and will "
-            "shrink it. Each piece has a probability. The corpus's [[loss]] is {} [[nats|nat]].",
-            *(self.run.vocab_sizes[0], decimal(self.run.losses[0])),
-        )
+            "[[Unigram]] starts with {} [[seed pieces|seed]], each with a probability. ",
+            len(self.run.start.scores),
+        ) + introduce_loss(self.run.losses[0])
 
     def candidates(self) -> Candidates:
         scoring = self.run.scoring_at(0)
@@ -40,15 +45,28 @@ class EmStep(StepRecord[Reestimate]):
     kind = "em"
 
     def story(self) -> Sentence:
-        rare = len(self.removed)
+        rare, (before, after) = len(self.removed), self.run.losses[self.step - 1 : self.step + 1]
         removal = f"It removes {some(rare, 'piece')} with an expected count below 0.5. "
         return joined(
             say("An [[EM]] pass estimates how often each piece is used, "),
             say("and updates the probabilities. "),
             say(removal, rare) if rare else None,
+            self._changed_split(),
             say("The [[loss]] "),
-            loss_change(self.run.losses[self.step - 1], self.event.loss),
+            loss_change(before, after),
+            say(_BAYESIAN) if after - before >= 0.0005 else in_probabilities(before, after),
+            say("."),
         )
+
+    def _changed_split(self) -> Sentence | None:
+        """The first word on the blackboard whose best split this pass changes."""
+        run = self.run
+        for history in word_histories(run, run.words).values() if is_tiny(run) else ():
+            for (_, old), (step, new) in pairwise(history):
+                if step == self.step:
+                    splits = (Quote(tuple(run.pieces[c[0]] for c in cuts)) for cuts in (old, new))
+                    return say("The best split {} becomes {}. ", *splits)
+        return None
 
     def candidates(self) -> Candidates:
         _, pieces, scores, _ = self.run.scoring_at(self.step)
@@ -59,11 +77,3 @@ class EmStep(StepRecord[Reestimate]):
             arrow = "▲" if new > old else "▼" if new < old else "="
             rows.append((new - old, int(pieces[i]), arrow, probability(old), probability(new)))
         return Candidates(_MOVED, rows, "".join(RISEN if row[0] > 0 else LOST for row in rows))
-
-
-def loss_change(before: float, after: float) -> Sentence:
-    change = decimal(abs(after - before))
-    if change == "0":
-        return say("stays at {} [[nats|nat]].", decimal(after))
-    verb = "rises" if after > before else "falls"
-    return say(f"{verb} by {{}} [[nats|nat]], to {{}}.", change, decimal(after))

@@ -10,6 +10,7 @@ from tokenviz.api.run import Run
 from tokenviz.core.prose import Quote, Sentence, joined, say
 from tokenviz.training.events import Finalize, Finding, Prune, RemovalReason
 from tokenviz.views.replay.labels import decimal, probability
+from tokenviz.views.replay.losses import estimated_change, loss_change
 from tokenviz.views.replay.steps.candidates import (
     CHOSEN,
     LOST,
@@ -19,12 +20,12 @@ from tokenviz.views.replay.steps.candidates import (
     Candidates,
     rows_that_fit,
 )
-from tokenviz.views.replay.steps.em import loss_change
 from tokenviz.views.replay.steps.record import StepRecord, some
 
 _SAME_LOSS = 1e-9
 _ROW_BUDGET = 40_000
 _TAGS = {CHOSEN: "removed", TIED: "tied", LOST: "kept"}
+_FREE = " {} is free, since no best split uses it.", " {} are free, since no best split uses them."
 _ARROW = say("→ shows how a piece's text is split without it.")
 
 BY_LOSS = Board(
@@ -59,6 +60,8 @@ class PruneStep(StepRecord[Prune]):
         tied = [bool(going) and _ties(going[-1], finding) for finding in staying]
         marks = CHOSEN * len(going) + "".join(TIED if is_tied else LOST for is_tied in tied)
         note = _ARROW
+        if any(finding.loss <= -0.0005 for finding in going + staying):
+            note += say(" A negative estimate means that the smaller pieces may fit better.")
         board = BY_LOSS if self.run.options.prune == "exact" else _BY_ROUND
         if any(tied) and board is _BY_ROUND:
             note = say("In a [[tie]], the piece with the lower expected count is removed first.")
@@ -116,14 +119,15 @@ def _ties(first: Finding, second: Finding) -> bool:
 
 def _round(record: PruneStep | TrimStep, opening: str) -> Sentence:
     event = record.event
+    unused = event.removed.uses.count(0)
     return joined(
         say(opening % some(len(event.removed), "piece"), len(event.removed)),
-        say(
-            " Estimated one piece at a time, the losses add up to {} [[nats|nat]]. Measured after "
-            "the round, the corpus's [[loss]] ",
-            decimal(math.fsum(event.removed.losses)),
-        ),
+        say(_FREE[unused > 1], unused) if 0 < unused < len(event.removed) else None,
+        say(" Taking one piece at a time, "),
+        estimated_change(math.fsum(event.removed.losses)),
+        say(". Measured after the round, it "),
         loss_change(record.run.losses[record.step - 1], event.loss),
+        say("."),
     )
 
 
