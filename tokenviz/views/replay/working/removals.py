@@ -118,7 +118,10 @@ def _handing_over(working: EstimateWorking) -> WorkingStage:
         "pieces gains {}, and the corpus grows from {} to {} tokens.",
         *(Quote(tuple(parts)), counted(uses, "use"), before, after),
     )
-    return WorkingStage(instruction, [SumTable(["", "Piece", "Uses / tokens", "Share"], rows, 3)])
+    return WorkingStage(
+        instruction,
+        [SumTable(["", "Piece", "Uses in the best splits / all tokens", "Share"], rows, 3)],
+    )
 
 
 def _estimated_rise(working: EstimateWorking) -> WorkingStage:
