@@ -110,8 +110,15 @@ export function workingPanel({ own, html }, remote, redraw) {
     Object.assign(row, { role: "button", tabIndex: 0, title });
     const subject = keyOf({ step, indexes });
     row.dataset.subject = subject;
-    row.addEventListener("click", () => choose({ step, indexes }));
+    // A row that is drawn afresh would take the focus away from the player's keys.
+    const focusPlayer = () =>
+      /** @type {HTMLElement | null} */ (row.closest(".tvp"))?.focus({ preventScroll: true });
+    row.addEventListener("click", () => {
+      focusPlayer();
+      choose({ step, indexes });
+    });
     row.addEventListener("keydown", (event) => {
+      if (/^(Arrow(Left|Right)|Home|End)$/.test(event.key)) focusPlayer();
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
       choose({ step, indexes });

@@ -110,8 +110,9 @@ def _handing_over(working: EstimateWorking) -> WorkingStage:
     share = significant(math.log(uses / before), 4)
     rows = [TableRow(["Before", say("{}", *working.pieces), f"{uses:,} / {before:,}", share])]
     for at, (part, own) in enumerate(zip(parts, working.part_uses, strict=True)):
-        share, formula = math.log((own + uses) / after), f"({own:,} + {uses:,}) / {after:,}"
-        cells: list[Cell] = ["" if at else "After", say("{}", part), formula, significant(share, 4)]
+        share = significant(math.log((own + uses) / after), 4)
+        formula = f"({own:,} + {uses:,}) / {after:,}"
+        cells: list[Cell] = ["" if at else "After", say("{}", part), formula, share]
         rows.append(TableRow(cells, opens_group=not at))
     instruction = say(
         "Suppose that each use became {}, the best split of its text without it. Each of those "
