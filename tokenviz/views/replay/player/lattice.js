@@ -73,7 +73,9 @@ export function latticePart(writer, { words, opening }, host) {
     }
     note.textContent = [
       "The best split is coloured.",
-      hasRemoval ? "Dashed pieces were just removed." : "Thicker lines get more of the word's count.",
+      hasRemoval
+        ? "Dashed pieces were just removed."
+        : "Thicker lines get more of the word's count.",
       parts.length < word.all ? `${parts.length} of ${word.all} seed pieces are drawn.` : "",
     ].join(" ");
   }
