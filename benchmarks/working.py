@@ -11,7 +11,7 @@ from benchmarks.cases import corpus
 from tokenviz.views.replay import replay_data
 from tokenviz.views.replay.workings import answer
 
-_TRAININGS: dict[str, dict[str, Any]] = {
+TRAININGS: dict[str, dict[str, Any]] = {
     "bpe": {"merges": 4000},
     "wordpiece": {"merges": 4000},
     "unigram": {"vocab_size": 4000},
@@ -22,13 +22,13 @@ _GOAL = 1 / 5
 
 def report() -> None:
     text = corpus("1 MB")
-    for algorithm, options in _TRAININGS.items():
+    for algorithm, options in TRAININGS.items():
         train = partial(tv.train, text, algorithm, **options)
-        run, training = train(), _cpu_seconds(train)
+        run, training = train(), cpu_seconds(train)
         replay_data(run)  # a click comes from an open replay
         spread = (run.steps * n // _STEPS for n in range(_STEPS + 1))
         steps = sorted({1, 2, 3, *spread})
-        shares = {k: _cpu_seconds(partial(answer, run, k, ())) / training for k in steps}
+        shares = {k: cpu_seconds(partial(answer, run, k, ())) / training for k in steps}
         slowest = max(shares, key=shares.__getitem__)
         print(
             f"{algorithm}: training takes {training:.2f} s. A working takes "
@@ -37,8 +37,8 @@ def report() -> None:
         )
 
 
-def _cpu_seconds(call: Callable[[], object]) -> float:
-    """The median of three. No working is cached, so each call does all of its work."""
+def cpu_seconds(call: Callable[[], object]) -> float:
+    """The median of three. Nothing is cached, so each call does all of its work."""
     seconds = []
     for _ in range(3):
         started = time.process_time()

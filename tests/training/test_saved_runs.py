@@ -1,4 +1,4 @@
-"""Runs saved in formats 1 and 2, which every release must open. Never write these files again."""
+"""Runs saved in formats 1 to 3, which every release must open. Never write these files again."""
 
 from pathlib import Path
 from typing import get_args
@@ -35,6 +35,11 @@ def test_a_saved_run_gives_the_ids_that_it_gave(name):
 def test_a_version_2_file_opens():
     run = tv.load_run(SAVED / "version_2" / "continued.json")
     assert run.tokenizer.encode("Hugs PUN").labels == ["·hug", "s", "·pun"]
+
+
+def test_a_version_3_fork_opens():
+    run = tv.load_run(SAVED / "version_3" / "fork.json")
+    assert run.tokenizer.encode("near").labels == ["ne", "ar"] and run.outcome().tokens_saved == 2
 
 
 def test_the_files_hold_every_kind_of_event_and_a_mix():

@@ -105,6 +105,12 @@ def _retraining(
         yield min(step / run.steps, 1.0)
     if len(events) < same_before - 1:
         raise InputError(_DIFFERS)
+    missed_transition = run.options.superbpe_after is not None and task.phrases is None
+    if missed_transition and stop_reason is not StopReason.FULL:
+        raise InputError(
+            "This fork would reach SuperBPE's transition, but the run ended before it, and doesn't "
+            "hold the groups of words. Train with more merges, and fork that run."
+        )
     if wanted:
         raise InputError(f"This training makes no decision at step {min(wanted):,}.")
     return replace(run, events=tuple(events), stop_reason=stop_reason, choices=tuple(made))

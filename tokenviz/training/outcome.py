@@ -52,6 +52,13 @@ class Outcome(Displayable):
         return say("At step {} you {}.", first.step, described(self.fork, first))
 
     def _length(self) -> Sentence:
+        """Unigram is trained to lower the loss, so that is given too."""
+        losses = [f"{run.losses[-1]:,.1f}" for run in (self.fork, self.original) if run.losses]
+        if len(set(losses)) == 2:
+            return self._tokens() + say(" Its [[loss]] is {} [[nats|nat]] instead of {}.", *losses)
+        return self._tokens()
+
+    def _tokens(self) -> Sentence:
         before, after = self.original.corpus_tokens[-1], self.fork.corpus_tokens[-1]
         if before == after:
             return say(" The corpus ends just as long, at {}.", counted(after, "token"))

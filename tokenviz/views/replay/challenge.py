@@ -16,7 +16,7 @@ def board_html(usual: Trace, yours: Trace, done: int, best: BestMerges | None) -
         _word([yours.pieces[index] for index in split], yours.words[word])
         for word, split in splits_at(yours, done).items()
     )
-    panels = [panel("The corpus: each word's tokens × its count", f"<ul>{words}</ul>")]
+    panels = [panel("The corpus: each word's count × its tokens", f"<ul>{words}</ul>")]
     if done < yours.steps:
         heading = f"Choose merge {done + 1:,} of {usual.steps:,}. Each pair shows its count."
         panels.append(panel(heading, f'<div class="tvc-pairs">{_pairs(yours, done)}</div>'))
@@ -49,7 +49,7 @@ def verdict(usual: Trace, yours: Trace, done: int, best: BestMerges | None) -> s
 
 
 def _word(split: list[Piece], count: int) -> str:
-    share = f"{len(split)} × {count:,} = {len(split) * count:,}"
+    share = f"{count:,} × {len(split)} = {len(split) * count:,}"
     return f"<li>{split_html(split)}<span>{share}</span></li>"
 
 
