@@ -138,7 +138,7 @@ def _seconds_to_tokens(context: BrowserContext, url: str) -> float:
     with context.new_page() as page:
         page.goto(url, wait_until="commit")
         milliseconds: float = page.locator("textarea[data-key=text]").evaluate(_TIME_FIRST_ANSWER)
-        assert "Zaph" in "".join(page.locator(".tv-token").all_text_contents())
+        assert "Zaph" in "".join(page.locator(".tvp, .tv").all_text_contents())
         page.locator("body[data-offline=true]").wait_for()
     return milliseconds / 1000
 

@@ -37,7 +37,7 @@ def small_site(assets, data=None, also_listed=()):
     files = dict.fromkeys(("index.html", "why/index.html", "credits.html"), assets)
     files[f"{assets}/main.js"] = ""
     if data:
-        listed["data"] = [data]
+        listed["data"] = [f"{data}/tokenizer.json"]
         files[f"{data}/tokenizer.json"] = "{}"
     else:
         names = ("tokenizers/0/tokenizer.json", "udhr/udhr_eng.xml", "examples/code.txt")
@@ -63,9 +63,9 @@ def test_a_build_removes_only_what_an_earlier_build_wrote(build, tmp_path, earli
 
 
 def test_a_build_keeps_a_file_among_the_old_scripts_and_any_outside_its_folder(build, tmp_path):
-    theirs = {"site/assets-1/logo.svg": "<svg/>", "marks.csv": "A,B"}
+    theirs = {"site/assets-1/logo.svg": "<svg/>", "site/data/1/notes.txt": "", "marks.csv": "A,B"}
     write(tmp_path, theirs)
-    write(tmp_path / "site", small_site("assets-1", also_listed=["../marks.csv"]))
+    write(tmp_path / "site", small_site("assets-1", "data/1", also_listed=["../marks.csv"]))
     build(tmp_path / "site", small_site("assets-2", "data/2"))
     assert read(tmp_path).items() >= theirs.items()
 

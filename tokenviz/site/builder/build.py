@@ -66,8 +66,8 @@ def _write_site(site: Path, tokenizers: Sequence[str]) -> None:
 
     files = [*(f"./{documents.path_of(page)}" for page in SITE_PAGES), documents.CREDITS]
     files += [f"{assets.name}/{name}" for name in _file_names(assets)]
-    folders = [*texts.values(), *(one.folder for one in included.values())]
-    settings = output.Build(assets.name, files, folders).as_script().encode()
+    on_demand = [f"data/{name}" for name in _file_names(site / "data")]
+    settings = output.Build(assets.name, files, on_demand).as_script().encode()
     source = (_STATIC / output.SERVICE_WORKER).read_bytes()
     data.write(site / output.SERVICE_WORKER, settings + source)
 

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -22,7 +22,7 @@ class Build:
 
     version: str  # the name of the folder of scripts, styles and Python
     files: list[str]  # every browser keeps these for offline use
-    data: list[str] | None = None  # folders whose files are fetched only when they are used
+    data: list[str] = field(default_factory=list)  # these are fetched only when they are used
 
     def as_script(self) -> str:
         return f"{_BEFORE_THE_LIST}{json.dumps(msgspec.to_builtins(self))};\n"
@@ -60,11 +60,11 @@ def _files_of_earlier_build(out: Path) -> set[Path]:
     build = _earlier_build(out)
     if build is None:
         return set()
-    # A build that lists no data kept it in these folders.
-    folders = build.data or [f"{build.version}/{x}" for x in ("tokenizers", "udhr", "examples")]
-    paths = [out / SERVICE_WORKER]
+    paths = [out / name for name in (SERVICE_WORKER, *build.data)]
     paths += [out / (f"{name}index.html" if name.endswith("/") else name) for name in build.files]
-    paths += [path for folder in folders for path in (out / folder).rglob("*")]
+    if not build.data:  # a build that lists no data kept it in these folders
+        for folder in ("tokenizers", "udhr", "examples"):
+            paths += (out / build.version / folder).rglob("*")
     home = out.resolve()
     return {path for path in paths if path.is_file() and path.resolve().is_relative_to(home)}
 

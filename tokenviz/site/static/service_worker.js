@@ -22,7 +22,8 @@ function answer(request) {
 async function newestPage(request, url) {
   try {
     // The browser's own cache may still hold a page whose scripts have left the server.
-    return await fetch(request, { cache: "no-cache" });
+    // The request's own URL may hold a text after "?", and the server has no need of it.
+    return await fetch(url, { cache: "no-cache", redirect: request.redirect });
   } catch {
     const cached = await caches.match(url, { cacheName: buildCache, ignoreVary: true });
     return cached ?? Response.error();
@@ -58,7 +59,7 @@ async function dropUnusedFiles() {
   for (const name of (await caches.keys()).filter(isOlder).slice(0, -1)) await caches.delete(name);
   const data = await caches.open(dataCache);
   for (const { url } of await data.keys()) {
-    if (!BUILD.data.some((folder) => url.startsWith(root + folder))) await data.delete(url);
+    if (!BUILD.data.includes(decodeURI(url.slice(root.length)))) await data.delete(url);
   }
   await worker.clients.claim();
 }
