@@ -31,8 +31,7 @@ let hasChosen = false;
 let showsOpening = false;
 let lastTypedKey = "";
 let slowTimer = 0;
-/** @type {Promise<unknown> | undefined} */
-let offline;
+let hasAnswered = false;
 
 const engine = new Engine({
   context: () => ({ url: currentParameters() }),
@@ -104,9 +103,10 @@ function onPending(requests) {
   const actions = onThisPage.filter((one) => one.kind === "act");
   if (!engine.isReady && actions.length) keepUnanswered(actions);
   document.body.dataset.python = !engine.isReady ? "loading" : pending.length ? "busy" : "idle";
-  // Its downloads wait until the user has their first answer.
-  if (engine.isReady && !pending.length) {
-    offline ??= prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
+  // The downloads for offline use wait until the user has their first answer.
+  if (engine.isReady && !pending.length && !hasAnswered) {
+    hasAnswered = true;
+    prepareForOffline().then((works) => (document.body.dataset.offline = `${works}`));
   }
   clearTimeout(slowTimer);
   if (!engine.isReady || pending.every((one) => one.isQuiet)) return;
