@@ -369,9 +369,11 @@ def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site
 class SiteWalk(Walk):
     pages = SITE_PAGES
     main = "main"
-    avoided = re.compile('"Code"')  # like an open menu, this panel isn't part of a link
+    avoided = re.compile('switch "(Code|Chips)"|"Speed"')  # ways to look, which no link holds
 
     def settle(self, page):
+        page.wait_for_function(SETTLED)
+        expect(page.locator(".tvt[aria-busy=true]")).to_have_count(0)  # the Tour waits for a pause
         page.wait_for_function(SETTLED)
         expect(page.locator("#failure")).to_be_hidden()
 

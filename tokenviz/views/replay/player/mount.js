@@ -186,5 +186,5 @@ export function mount(host, data, given = {}) {
   host.append(root);
   const opening = "lanes" in content ? content.opening : 0;
   update({ ...given, step: Math.max(0, given.step ?? opening) });
-  return { update, report, destroy };
+  return { update, report, destroy, opening };
 }
