@@ -136,9 +136,12 @@ def wait_until(page, condition):
 
 
 def decisions(run):
-    """Everything but Unigram's probabilities, whose last digit depends on the maths library."""
+    """The last digit of a logarithm depends on the maths library, so probabilities are left out,
+    and WordPiece's scores are rounded."""
     steps = [
-        event if isinstance(event, Merge) else (event.removed.pieces, event.corpus_tokens)
+        re.sub(r"\d+\.\d+", lambda score: f"{float(score[0]):.8g}", repr(event))
+        if isinstance(event, Merge)
+        else (event.removed.pieces, event.corpus_tokens)
         for event in run.events
     ]
     return run.words, run.pieces, steps

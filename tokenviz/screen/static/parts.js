@@ -53,7 +53,7 @@ export function partsOf(root, send, transport, signal) {
     const position = { ...part.position, step: part.position.step ?? undefined };
     const old = players.get(shadow);
     if (old && old.digest === part.digest) {
-      if (resets) old.update({ ...position, step: position.step ?? 0 });
+      if (resets) old.update({ ...position, step: position.step ?? old.opening });
       return;
     }
     old?.destroy();

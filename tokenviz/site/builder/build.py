@@ -45,10 +45,12 @@ def _write_site(site: Path, tokenizers: Sequence[str]) -> None:
     included, credits = data.write_tokenizers(site, tokenizers)
     texts = data.write_texts(site)
     assets = site / "assets"
-    size = write_runtime(assets / "python")
+    contents: dict[str, Any] = {"included": included, "texts": texts}
+    contents["size"] = write_runtime(
+        assets / "python", site, msgspec.json.encode(contents).decode()
+    )
     for name, content in _scripts_and_styles():
         data.write(assets / name, content)
-    contents = {"included": included, "texts": texts, "size": size}
     data.write(assets / "contents.json", msgspec.json.encode(contents))
 
     # The folder is named for its contents, so that no cache ever mixes the files of two builds.

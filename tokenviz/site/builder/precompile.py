@@ -17,21 +17,26 @@ from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from inspect import getmodulename
 from pathlib import Path
+from typing import Any
 
 _START = "start"
+_TYPED = "naïve otters 🦦 naïve otters"
 _LIBRARY = Path(site.getsitepackages()[0])
 _STANDARD_LIBRARY = _LIBRARY.parent
 
 
-def archives(sources: str, pages: list[str]) -> list[tuple[str, bytes]]:
-    """The name and content of each file to serve. `worker.js` and `on_demand.py` read them."""
+def archives(
+    sources: str, pages: list[str], read_file: Any, included: str
+) -> list[tuple[str, bytes]]:
+    """The name and content of each file to serve. `python.js` and `on_demand.py` read them."""
     standard_archive = next(path for path in sys.path if path.endswith(".zip"))
     files = dict(_read(standard_archive, _STANDARD_LIBRARY)) | dict(_read(sources, _LIBRARY))
     with zipfile.ZipFile(sources) as archive:
         archive.extractall(_LIBRARY)
     generated = import_module("tokenviz.site.browser.generated")
     generated.FILE.write_bytes(marshal.dumps({}))
-    imported_by = _first_importers(pages)
+    visit = import_module("tokenviz.site.browser.pyodide").start(read_file, included, "{}")
+    imported_by = _first_importers(visit, pages)
     files[generated.FILE] = marshal.dumps(generated.by_source)
 
     groups: dict[str, dict[str, bytes]] = defaultdict(dict)
@@ -61,15 +66,22 @@ def archives(sources: str, pages: list[str]) -> list[tuple[str, bytes]]:
     ]
 
 
-def _first_importers(pages: list[str]) -> dict[str, str]:
+def _first_importers(visit: Any, pages: list[str]) -> dict[str, str]:
     """For each module, what needs it first. This also proves that every page works here."""
-    visit = import_module("tokenviz.site.browser.pyodide").start(None, "{}", "{}")
-    for url in ({}, {"corpus": "text", "pasted": "naïve otters 🦦 " * 2}):
-        visit.answer(json.dumps({"kind": "open", "page": pages[0], "url": url}))
+
+    def show(page: str, **url: str) -> None:
+        visit.answer(json.dumps({"kind": "open", "page": page, "url": url}))
         while visit.host.unfinished:
             visit.answer('{"kind": "advance"}')
+
+    show("train", text=_TYPED)
+    show("train", corpus="text", pasted=_TYPED)
     importers = dict.fromkeys(_imported(), _START)
+    for algorithm in import_module("tokenviz.training.algorithms").ALGORITHMS:
+        show("train", algorithm=algorithm)
+    visit.session.choices.clear()
     for page in pages:
+        show(page)
         for path in (_LIBRARY / "tokenviz" / "pages" / page).rglob("*.py"):
             import_module(_names(path)[1])
         importers = dict.fromkeys(_imported(), f"{page}_page") | importers

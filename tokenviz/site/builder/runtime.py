@@ -21,8 +21,8 @@ _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "__pycache__"}
 _UNUSED_ENDINGS = ("/RECORD", ".pyi", ".pxd", ".a", ".h")
 
 
-def write_runtime(folder: Path) -> int:
-    """Returns how many bytes fill the progress bar while Python loads."""
+def write_runtime(folder: Path, site: Path, contents_json: str) -> int:
+    """Returns how many bytes fill the progress bar. `site` must already hold its data."""
     pyodide = npm_package("pyodide")
     folder.mkdir(parents=True)
     for name in _PYODIDE_FILES:
@@ -35,7 +35,8 @@ def write_runtime(folder: Path) -> int:
                 archive.writestr(name, data)
         # Only Pyodide can write its own bytecode, which saves each visitor a few seconds.
         script = Path(__file__).with_name("precompile.mjs")
-        run("compile Python for the browser", "node", script, pyodide, sources, folder, *SITE_PAGES)
+        arguments = (pyodide, sources, folder, site, contents_json, *SITE_PAGES)
+        run("compile Python for the browser", "node", script, *arguments)
     return sum((folder / name).stat().st_size for name in _AT_THE_START)
 
 
