@@ -304,15 +304,18 @@ def test_cancel_ends_the_worker_and_keeps_the_upload(page, site, novels, tmp_pat
     assert page.locator(".tvp").count() == 0
 
 
-def test_typed_text_needs_no_archive_but_the_first(new_page, site):
+def test_a_page_downloads_only_its_own_modules(new_page, site):
     page, requested = new_page(service_workers="block"), []
     page.context.on("request", lambda request: requested.append(request.url))
     page.goto(f"{site}#text=Zoë+🦦")
     expect(page.get_by_role("slider", name="Training step")).to_be_visible()
     idle(page)
-    assert [url.rpartition("/")[2] for url in requested if url.endswith((".zip", ".bin"))] == [
-        "start.bin"
-    ]
+    assert not [url for url in requested if url.endswith(".zip")]
+    page.get_by_role("link", name="Why").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Why")
+    archives = [url.rpartition("/")[2] for url in requested if url.endswith((".zip", ".bin"))]
+    assert archives[0] == "start.bin" and "why_page.zip" in archives
+    assert all(name.endswith("_page.zip") for name in archives[1:])
 
 
 def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_page, folder):

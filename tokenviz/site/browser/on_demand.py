@@ -4,7 +4,7 @@ import io
 import sys
 import zipfile
 from collections.abc import Callable
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from types import ModuleType
 
 
@@ -23,7 +23,8 @@ class ModulesOnDemand:
         with zipfile.ZipFile(io.BytesIO(self._download(name))) as archive:
             archive.extractall("/")
         self._unpacked.add(name)
-        invalidate_caches()
+        # Forget the folders' listings. `invalidate_caches` would import, and download, much more.
+        sys.path_importer_cache.clear()
 
 
 def postpone(name: str) -> None:

@@ -15,7 +15,7 @@ from tokenviz.site.builder.unicode_tables import unicode_tables
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 _AT_THE_START = ("pyodide.asm.wasm", "pyodide-lock.json", "index.json", "start.bin")
-_OTHER_HOSTS = ("app/", "cli/", "lessons/", "site/builder/", "site/regex_adapter/")
+_OTHER_HOSTS = ("app/", "cli/", "lessons/", "notebook/", "site/builder/", "site/regex_adapter/")
 _SCRIPTS = ("site/static/", "screen/static/")
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "__pycache__"}
 _UNUSED_ENDINGS = ("/RECORD", ".pyi", ".pxd", ".a", ".h")
