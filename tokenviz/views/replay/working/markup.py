@@ -23,7 +23,7 @@ from tokenviz.views.tokens import chip
 def working_html(working: Working) -> str:
     title, stages = write_out(working)
     body = "".join(map(_stage, stages))
-    heading = f"<b>Step {working.step:,}:</b> {_sentence(title)}."
+    heading = f"<b>Step {working.step:,}:</b> {sentence_html(title)}."
     return (
         f'<div class="tvw" data-indexes="{",".join(map(str, working.indexes))}">'
         f'<p class="tvw-title">{heading}</p><ol class="tvw-stages">{body}</ol></div>'
@@ -34,16 +34,17 @@ def notebook_html(working: Working) -> str:
     return assets.fragment(working_html(working), "replay/working/working.css")
 
 
+def content_html(part: SumTable | Equation | Sentence) -> str:
+    if isinstance(part, SumTable):
+        return _table(part)
+    if isinstance(part, Equation):
+        return f'<p class="tvw-equation">{sentence_html(part.left)} = <b>{part.result}</b></p>'
+    return f'<p class="tvw-remark">{sentence_html(part)}</p>'
+
+
 def _stage(stage: WorkingStage) -> str:
-    html = f"<p>{_sentence(stage.instruction)}</p>"
-    for part in stage.content:
-        if isinstance(part, SumTable):
-            html += _table(part)
-        elif isinstance(part, Equation):
-            html += f'<p class="tvw-equation">{_sentence(part.left)} = <b>{part.result}</b></p>'
-        else:
-            html += f'<p class="tvw-remark">{_sentence(part)}</p>'
-    return f"<li><div>{html}</div></li>"
+    content = "".join(map(content_html, stage.content))
+    return f"<li><div><p>{sentence_html(stage.instruction)}</p>{content}</div></li>"
 
 
 def _table(table: SumTable) -> str:
@@ -73,10 +74,10 @@ def _cell(cell: Cell) -> str:
     if isinstance(cell, CorpusPassage):
         before, word, after = map(escape, passage_parts(cell))
         return f'<bdi class="tvw-passage">{before}<b>{word}</b>{after}</bdi>'
-    return escape(cell) if isinstance(cell, str) else _sentence(cell)
+    return escape(cell) if isinstance(cell, str) else sentence_html(cell)
 
 
-def _sentence(sentence: Sentence) -> str:
+def sentence_html(sentence: Sentence) -> str:
     """The template is our own text, so only its values need escaping."""
     template = TERM.sub(lambda m: term(m["term"] or m["shown"], m["shown"]), sentence.template)
     html, *rest = template.split("{}")
