@@ -1,16 +1,10 @@
 """The players of a real notebook: in JupyterLab, in nbconvert's HTML, and with no scripts."""
 
-import contextlib
-import json
-import os
-import secrets
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
+
+from benchmarks.notebook_servers import PATIENCE, jupyterlab, run_all
 
 nbformat = pytest.importorskip("nbformat")
 nbclient = pytest.importorskip("nbclient")
@@ -18,52 +12,11 @@ nbconvert = pytest.importorskip("nbconvert")
 expect = pytest.importorskip("playwright.sync_api").expect
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "02-bpe.ipynb"
-PATIENCE = 90_000  # ms, for JupyterLab and its kernel to start
-
-_QUIET_LAB = (
-    "--no-browser",
-    "--allow-root",
-    "--ip=127.0.0.1",
-    "--ServerApp.port_retries=0",
-    "--LabApp.news_url=",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    "--LabApp.extension_manager=readonly",
-)
-_SETTINGS = {
-    "apputils-extension/themes": {"adaptive-theme": True},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
-
-
-@contextlib.contextmanager
-def jupyterlab(folder):
-    """Serve a folder, with settings of its own. Yields a way to get a file's URL."""
-    for name, values in _SETTINGS.items():
-        path = folder / f".config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    token = secrets.token_hex()
-    own = {"JUPYTER_CONFIG_DIR": folder / ".config", "JUPYTER_DATA_DIR": folder / ".data"}
-    command = [sys.executable, "-m", "jupyterlab", f"--port={port}", *_QUIET_LAB]
-    environment = {**os.environ, **own, "JUPYTER_TOKEN": token}
-    with subprocess.Popen(command, cwd=folder, env=environment) as server:
-        try:
-            for _ in range(PATIENCE // 100):
-                assert server.poll() is None, "JupyterLab stopped while starting"
-                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.1)
-            yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?reset&token={token}"
-        finally:
-            server.terminate()  # which, unlike a kill, lets it stop its kernels
 
 
 @pytest.fixture(scope="module")
 def executed():
-    return nbclient.execute(nbformat.read(LESSON, 4))
+    return nbclient.execute(nbformat.read(LESSON, 4), store_widget_state=False)
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +28,7 @@ def exported(executed, tmp_path_factory):
 
 
 def step_each_player(page):
-    hug, story = page.locator(".tvp").nth(0), page.locator(".tvp").nth(1)
+    hug, story = page.locator(".tvp:visible").nth(0), page.locator(".tvp:visible").nth(1)
     hug.get_by_role("button", name="Next step").click()
     expect(hug.locator(".tvp-sentence")).to_contain_text("Step 2: u + n")
     page.keyboard.press("ArrowRight")
@@ -119,16 +72,15 @@ def test_two_players_step_apart_in_jupyterlab_and_follow_its_theme(new_page, tmp
     page.set_default_timeout(PATIENCE)
     with jupyterlab(tmp_path) as url_of:
         page.goto(url_of(LESSON.name))
-        page.get_by_text("| Idle").wait_for()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+        run_all(page)
         page.locator(".tv-outcome-untouched").nth(1).wait_for()
+        page.locator(".tv-explorer .tvp").wait_for()
         step_each_player(page)
 
         # Outside a text box, "dd" is JupyterLab's shortcut for deleting the cell.
         page.keyboard.type("dd")
-        page.get_by_placeholder("Find a token").last.press_sequentially("dd")
-        expect(page.locator(".tvp")).to_have_count(2)
+        page.locator(".tv-explorer").get_by_placeholder("Find a token").press_sequentially("dd")
+        expect(page.locator(".tvp:visible")).to_have_count(2)
 
         sentence = page.locator(".tvp-sentence").first
         expect(sentence).to_have_css("color", "rgb(28, 32, 36)")
@@ -156,9 +108,7 @@ def test_jupyterlab_shows_untrusted_outputs_as_text_and_trusted_charts_in_its_th
         page.get_by_text("“lower” becomes “low | e | r”.").wait_for()
         expect(page.locator(".tv-styled")).to_have_css("display", "none")
 
-        page.get_by_text("| Idle").wait_for()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+        run_all(page)
         page.locator(".tv-styled svg").first.wait_for()
         title = page.locator(".js-plotly-plot .xtitle").first
         expect(title).to_have_css("fill", "rgb(237, 238, 240)", timeout=PATIENCE)

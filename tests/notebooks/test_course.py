@@ -1,7 +1,6 @@
 """Every notebook, top to bottom, with its own solutions and a wrong answer for each."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -79,6 +78,10 @@ def run(path, folder, more=()):
     nbclient.execute(notebook, cwd=folder, timeout=300)
     assert printed(notebook, "stderr") == ""
     assert_readable_without_styles(notebook)
+    # A widget shows an error on its screen, and doesn't raise it.
+    models = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"]
+    openings = [one["state"]["_opening"] for one in models.values() if "_opening" in one["state"]]
+    assert openings and not any('class="problem"' in one["drawing"]["html"] for one in openings)
     return notebook, [result(cell) for cell in added[:-1]]
 
 
@@ -148,6 +151,8 @@ def test_it_is_small_and_has_a_lessons_parts(path):
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     assert re.match(r"# \d+\. .+\?\n", notebook.cells[0].source)
     assert "you will" in notebook.cells[0].source
+    assert re.search(r"About \d+ minutes", notebook.cells[0].source)
+    assert any("tv.explore(" in cell.source for cell in notebook.cells)
     assert 2 <= len(list(exercises(notebook))) <= 3
 
 
@@ -173,10 +178,8 @@ def test_tokens_that_touch_without_styles_are_noticed():
 
 
 @each_notebook
-def test_the_set_up_cell_speaks_only_when_tokenviz_is_missing(path, monkeypatch, capsys):
-    set_up = nbformat.read(path, 4).cells[1].source
-    exec(set_up, {})
-    assert capsys.readouterr().out == ""
-    monkeypatch.setitem(sys.modules, "tokenviz", None)
-    with pytest.raises(RuntimeError, match=r"(?s)%pip install \S+\.whl.*%pip install git\+"):
-        exec(set_up, {})
+def test_the_set_up_cell_says_how_to_install_where_a_traceback_shows_it(path):
+    lines = nbformat.read(path, 4).cells[1].source.splitlines()
+    at = lines.index("import tokenviz as tv")
+    assert re.search(r"%pip install \S+\.whl.*%pip install git\+", lines[at - 2])
+    assert "unrelated project" in lines[at - 1]
