@@ -197,3 +197,14 @@ def test_a_wrong_value_changes_nothing():
 def test_importing_tokenviz_loads_no_widget_library():
     code = "import sys, tokenviz as tv; tv.train('aa', merges=1); print('anywidget' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_choice_forks_the_run_and_the_widget_hands_back_the_fork():
+    browser, pair = Browser(RUN, "light"), RUN.events[11].runners_up[3][:2]
+    browser.act("player-choice", [12, list(pair)])
+    fork = RUN.fork(12, merge=[RUN.pieces[half] for half in pair])
+    assert browser.widget.tokenizer.pieces == fork.at(12).pieces != RUN.at(12).pieces
+    browser.act("use-fork")
+    assert "trained here with your choices" in browser.reads("detail")
+    browser.act("undo-choice")
+    assert browser.widget.tokenizer.pieces == RUN.at(12).pieces

@@ -188,3 +188,9 @@ def test_the_best_score_is_the_best_of_every_fork(seed):
 def test_the_search_gives_up_on_a_large_corpus():
     words = {"".join(random.Random(seed).choices("abcdefgh", k=9)): 1 for seed in range(40)}
     assert best_merges(tv.train(words, merges=4), 4) is None
+
+
+def test_the_size_curve_says_when_it_leaves_the_choices_out():
+    link = '/vocabulary?part=size&corpus=hug&choices=[[1,"merge",[5,7]]]&train_on='
+    assert "without your choices" in Visitor(link + "true").text
+    assert "without your choices" not in Visitor(link + "false").text

@@ -26,7 +26,8 @@ class RunsScreen(SubjectScreen):
     def __init__(self, runs: Sequence[Run], names: Sequence[str] = ()) -> None:
         super().__init__("train")
         self.host.runs = dict(zip(("run", f"{SECOND}run"), runs, strict=False))
-        self._clicked = 0  # the run whose token was last clicked
+        # The run whose token was last clicked. A fork plays second, and is the one to hand back.
+        self._clicked = 0 if len(runs) == 2 else 1
         if len(runs) == 2:
             self.host.run_names = (names[0], names[1]) if names else default_names(*runs)
             opening = opening_position(*runs)
@@ -85,7 +86,7 @@ class RunsScreen(SubjectScreen):
         return ask_why(at_step(trained, at), shown.sample, token.start, token.end, at=at)
 
     def _run_behind(self, change: Change) -> Run:
-        return self._lane()[0]
+        return self._shown.own.run if change.page == "tokenize" else self._lane()[0]
 
     def _takes_from_detail(self, change: Change) -> bool:
         """A link to a step of this run moves the player, and doesn't open a second one."""

@@ -107,6 +107,8 @@ def study(trained: Trained, unseen: Unseen, train_on: bool, host: Host) -> Study
         used = recipe.train_source(
             host, "size-run", source, algorithm, options, start_from=trained.start_from
         )
+        if trained.run.choices:
+            origin += " This curve's training follows the usual rule, without your choices."
         if train_on and used.run.vocab_sizes[-1] > own_size:
             origin += f" Training continued past {own_size:,} entries, until {_ending(used.run)}."
     else:
