@@ -204,7 +204,7 @@ def test_a_choice_forks_the_run_and_the_widget_hands_back_the_fork():
     browser.act("player-choice", [12, list(pair)])
     fork = RUN.fork(12, merge=[RUN.pieces[half] for half in pair])
     assert browser.widget.tokenizer.pieces == fork.at(12).pieces != RUN.at(12).pieces
-    browser.act("use-fork")
+    browser.act("button-use-fork")
     assert "trained here with your choices" in browser.reads("detail")
-    browser.act("undo-choice")
+    browser.act("button-undo-choice")
     assert browser.widget.tokenizer.pieces == RUN.at(12).pieces
