@@ -77,6 +77,9 @@ def test_explain_answers_why_not(run_command):
     )
     assert answer["labels"] == ["un", "h", "appiness"]
     assert answer["why_not"]["reason"] == "not_in_vocabulary"
+    assert answer["why_not"]["remedies"][0]["change"].startswith("Add the merge “h” + “appiness”")
+    told = run_command("explain", "gpt2", " the", "--why-not", "·t|he", "--corpus", "corpus.txt")
+    assert "Remove the merge “·t” + “he”" in told and "Measured on corpus.txt" in told
 
 
 @pytest.mark.parametrize(

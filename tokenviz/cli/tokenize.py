@@ -1,7 +1,7 @@
 """`tokenviz encode`, `explain` and `fetch`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -14,7 +14,8 @@ from tokenviz.cli.output import AsJson, complain, plain, print_json, print_text
 from tokenviz.cli.saving import Force, check_outputs
 from tokenviz.core.errors import InputError, TokenvizError, UnavailableError
 from tokenviz.explain.notation import typed_parts
-from tokenviz.explain.why_not import why_not_in
+from tokenviz.explain.remedies.wording import QUESTION
+from tokenviz.explain.why_not import Verdict, why_not_in
 from tokenviz.files.saving import PAGE
 from tokenviz.views.palette import colour_slot
 
@@ -76,6 +77,17 @@ def explain(
             help='Another split of the text or of one word in it, such as "un|happiness".'
         ),
     ] = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(help="With --why-not: measure the remedies' side effects on this file."),
+    ] = None,
+    train_again: Annotated[
+        bool,
+        typer.Option(
+            "--train-again",
+            help="With --why-not: search for changes to a saved run's training, even a large one.",
+        ),
+    ] = False,
     html: Annotated[Path | None, typer.Option(help="Save the explanation as a web page.")] = None,
     figure: FigurePath = None,
     animation: AnimationPath = None,
@@ -96,11 +108,14 @@ def explain(
             "--word chooses the word to draw, so it needs --animation, or --figure without "
             "--why-not."
         )
+    if why_not is None and (corpus or train_again):
+        raise InputError("--corpus and --train-again are for remedies, so they need --why-not.")
     outputs = [(html, PAGE), *figure_outputs(figure, animation, dark=dark)]
-    check_outputs([Path(tokenizer)], outputs, force)
+    check_outputs([Path(tokenizer), *filter(None, [corpus])], outputs, force)
     loaded = open_tokenizer(tokenizer, step, pattern)
     explanation = loaded.explain(text, add_special_tokens=add_special_tokens)
     verdict = None if why_not is None else why_not_in(explanation, typed_parts(why_not))
+    answer = _answer(verdict, corpus, train_again) if verdict else {}
     if html:
         explanation.save_html(html, verdict)
     with font_warnings():
@@ -111,11 +126,34 @@ def explain(
         if animation:
             explanation.save_animation(animation, word=word, dark=dark)
     if not as_json:
-        print_text(f"{explanation}\n\n{verdict}" if verdict else str(explanation))
+        stories = [answer[key] for key in ("story", "remedies_story") if answer.get(key)]
+        print_text("\n\n".join([str(explanation), *stories]))
         return
     labels = [token.label for token in explanation.tokens]
-    answer = {"why_not": {"reason": verdict.reason, "story": str(verdict)}} if verdict else {}
-    print_json({"ids": explanation.ids, "labels": labels, "story": str(explanation), **answer})
+    result = {"ids": explanation.ids, "labels": labels, "story": str(explanation)}
+    print_json(result | {"why_not": answer} if answer else result)
+
+
+def _answer(verdict: Verdict, corpus: Path | None, train_again: bool) -> dict[str, Any]:
+    remedies = verdict.remedies(corpus, train_again=train_again or None)
+    listing = []
+    for remedy in remedies:
+        effects = remedy.side_effects()
+        listing.append(
+            {
+                "change": str(remedy.sentence),
+                "corpus": effects.corpus,
+                "other_words_changed": len(effects.changed),
+                "tokens_before": effects.tokens_before,
+                "tokens_after": effects.tokens_after,
+            }
+        )
+    return {
+        "reason": verdict.reason,
+        "story": str(verdict),
+        "remedies": listing,
+        "remedies_story": f"{QUESTION}\n{remedies}" if verdict.evidence else "",
+    }
 
 
 def fetch(

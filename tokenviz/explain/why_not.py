@@ -1,7 +1,7 @@
 """Why a text isn't split some other way: the first reason that applies, in pipeline order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, product
 from os import PathLike
 
@@ -21,6 +21,9 @@ from tokenviz.explain.notation import (
     parse_split,
     splits_meant,
 )
+from tokenviz.explain.remedies.goal import Goal, Target
+from tokenviz.explain.remedies.result import Remedies, find_remedies
+from tokenviz.explain.remedies.side_effects import Texts
 from tokenviz.explain.story import WordEvidence
 from tokenviz.explain.wanted import Proposal, wanted_symbols
 from tokenviz.models.encoder import Encoder
@@ -55,6 +58,7 @@ class Verdict(Displayable):
     wanted: tuple[Piece, ...]  # the parts as the model would see them
     actual: tuple[Piece, ...]
     notes: tuple[Sentence, ...] = ()  # how the parts were read
+    goal: Goal = field(default_factory=Goal, kw_only=True)  # the wanted split of each word
 
     @property
     def headline(self) -> Sentence:
@@ -73,6 +77,15 @@ class Verdict(Displayable):
         if self.evidence and (history := history_of(self.tokenizer)):
             details += history.finding_sentences(self.evidence)
         return details
+
+    def remedies(self, corpus: Texts | None = None, *, train_again: bool | None = None) -> Remedies:
+        """Small changes to the tokenizer that would give the wanted split.
+
+        Side effects are measured on `corpus` when they are first needed. The default is the
+        training corpus, or for a real tokenizer Python's reference manual. `train_again` also
+        searches for changes to the training, which by default happens only for a small corpus.
+        """
+        return find_remedies(self.tokenizer, self.goal, self.evidence, corpus, train_again)
 
     def save_figure(self, path: str | PathLike[str], *, dark: bool = False) -> None:
         """Draw the reason and the two splits as an SVG, PDF or PNG file."""
@@ -166,7 +179,13 @@ def _word_verdict(
     wanted = tuple(symbol.piece for symbol in best.wanted)
     notes = split.notes + (_SPACE_ADDED,) * added_space
     judgement = judge(tokenizer.model, [best])
-    return Verdict(*judgement, tokenizer, word.text, split.parts, wanted, evidence.pieces, notes)
+    splits = split.parts, wanted, evidence.pieces
+    return Verdict(*judgement, tokenizer, word.text, *splits, notes, goal=_goal([best]))
+
+
+def _goal(words: list[WantedWord]) -> Goal:
+    targets = (Target(word.evidence.word.decode(), word.wanted) for word in words)
+    return Goal(tuple(dict.fromkeys(targets)))
 
 
 def _verdict(proposal: Proposal) -> Verdict:
@@ -196,7 +215,7 @@ def _verdict(proposal: Proposal) -> Verdict:
         template = "After normalizing and pre-tokenizing, your split reads {}."
         notes.append(say(template, quote(wanted)))
     splits = proposal.parts, tuple(wanted), tuple(actual)
-    return Verdict(*judgement, tokenizer, proposal.text, *splits, tuple(notes))
+    return Verdict(*judgement, tokenizer, proposal.text, *splits, tuple(notes), goal=_goal(words))
 
 
 def _before_the_model(proposal: Proposal) -> Iterator[Finding]:

@@ -57,6 +57,11 @@ class MergeTable(Mapping[Pair, Rule]):
         at[order] = np.searchsorted(known, pairs[order])  # searching in order is much faster
         return np.where(known[at] == pairs, np.asarray(self._rules)[at], np.int64(NO_RULE))
 
+    def columns(self) -> Ints:
+        """A new array of four rows, which are the arguments that would make this table."""
+        pairs, rules = np.asarray(self._pairs)[:-1], np.asarray(self._rules)[:-1]
+        return np.array([pairs >> SHIFT, pairs & LOW, rules >> SHIFT, rules & LOW], np.int64)
+
     @cached_property
     def _dictionary(self) -> dict[Pair, Rule]:
         """For code that goes through all the merges, such as an export."""

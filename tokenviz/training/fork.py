@@ -64,18 +64,18 @@ def forking(run: Trace, choices: Sequence[Choice]) -> Generator[float, None, Tra
         if choice.step <= before.step or is_merge != run.algorithm.merges_pairs or not is_whole:
             raise InputError(f"The choice for step {choice.step:,} doesn't fit this training.")
     if run.options.parity and not run.yardsticks:  # an older file may have left its yardstick out
-        yield from _retraining(run, run.choices, same_before=run.steps + 1)
+        yield from retraining(run, run.choices, same_before=run.steps + 1)
     earlier = [one for one in run.choices if one.step < first.step]
-    return (yield from _retraining(run, [*earlier, *choices], same_before=first.step))
+    return (yield from retraining(run, [*earlier, *choices], same_before=first.step))
 
 
 @collector_paused()
 def unfork(run: Trace) -> Trace:
     """A fork as it would be without its choices."""
-    return finish(_retraining(run, (), same_before=run.choices[0].step))
+    return finish(retraining(run, (), same_before=run.choices[0].step))
 
 
-def _retraining(
+def retraining(
     run: Trace, choices: Iterable[Choice], same_before: int
 ) -> Generator[float, None, Trace]:
     """The run's training again, with these choices. The earliest steps are the run's own."""
@@ -102,7 +102,7 @@ def _retraining(
         events.append(event)
         if step in wanted and not isinstance(event, PhaseChange):
             made.append(replace(wanted.pop(step), instead_of=task.chooser.displaced))
-        yield min(step / run.steps, 1.0)
+        yield min(step / max(run.steps, 1), 1.0)
     if len(events) < same_before - 1:
         raise InputError(_DIFFERS)
     missed_transition = run.options.superbpe_after is not None and task.phrases is None

@@ -4,9 +4,10 @@ A pretrained file records none of this, so nothing here applies to one.
 """
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenviz.core.prose import (
     Sentence,
@@ -20,8 +21,11 @@ from tokenviz.core.prose import (
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.explain import findings
 from tokenviz.explain.evidence import Evidence, GreedyMatch, pieces_of
+from tokenviz.explain.remedies.edits import Edit, changed_name
+from tokenviz.explain.remedies.goal import Goal
 from tokenviz.models.base import DROPPED, Cut
-from tokenviz.training import follow
+from tokenviz.models.encoder import Encoder
+from tokenviz.training import follow, remedies
 from tokenviz.training.events import RUNNERS_UP, Merge, Reestimate, RemovalReason, UnigramEvent
 from tokenviz.training.trace import Trace
 
@@ -30,7 +34,7 @@ _LONGEST_FOLLOWED = 4000  # bytes of a word; its history grows with the square o
 
 
 class Origin(NamedTuple):
-    """The run and the step that made a tokenizer. It implements `explain.history.History`."""
+    """The run and the step that made a tokenizer. It is `explain`'s History and Retrainable."""
 
     run: Trace
     step: int
@@ -40,6 +44,18 @@ class Origin(NamedTuple):
 
     def finding_sentences(self, finding: findings.Finding) -> Iterator[Sentence]:
         return finding_sentences(self, finding)
+
+    @property
+    def corpus_words(self) -> Mapping[str, int]:
+        return self.run.words_at(self.step)
+
+    def training_edits(self, goal: Goal) -> Generator[float, None, list[Edit]]:
+        return remedies.training_edits(self.run, self.step, goal)
+
+    def retrained(self, tokenizer: Encoder, edit: Edit) -> Encoder:
+        run = remedies.retrained(self.run, self.step, edit)
+        parts: dict[str, Any] = {"origin": Origin(run, run.steps), "name": changed_name(tokenizer)}
+        return replace(tokenizer, model=run.model, pipeline=run.pipeline_at(run.steps), **parts)
 
 
 class Moment(NamedTuple):

@@ -9,6 +9,8 @@ _VIEWS = {
     ("Explanation", "notebook"): "why:explanation_html",
     ("Explanation", "page"): "why:explanation_page",
     ("Verdict", "notebook"): "why:verdict_html",
+    ("Remedies", "notebook"): "why.remedies:notebook_html",
+    ("Remedy", "notebook"): "why.remedies:remedy_html",
     ("Run", "notebook"): "replay:replay_fragment",
     ("Gain", "notebook"): "replay.gain:notebook_html",
     ("Outcome", "notebook"): "replay.outcome:notebook_html",

@@ -43,7 +43,8 @@ def ask_why(
     subject = {"word": text[start:end], "pick": None, "position": None}
     question = subject if index is None else _question(explanation, index)
     view = {"show": "split", "split": None, "match_special": switches.match_special}
-    return Change({"tokenizer": picked.key, **question, **view, **also}, page="why")
+    tokenizer = {"tokenizer": picked.key, "changed": None, "changes": None}
+    return Change({**tokenizer, **question, **view, **also}, page="why")
 
 
 def _token_at(tokens: tuple[Token, ...], start: int, end: int) -> int | None:

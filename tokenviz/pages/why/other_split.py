@@ -11,6 +11,7 @@ from tokenviz.explain.notation import typed_parts, write_split
 from tokenviz.explain.why_not import OtherTextError, Verdict, why_not_in
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Problem, Row, View
 from tokenviz.pages.shared.controls import Button, Text
+from tokenviz.pages.why import remedies
 from tokenviz.pages.why.state import Subject, ask_about
 from tokenviz.pages.why.word_views import with_step_links
 from tokenviz.views import markup, why
@@ -32,6 +33,7 @@ def why_not(subject: Subject) -> Iterator[Block]:
         panel = why.verdict_panel(verdict, controls.step_button)
         buttons = [*_whole_text_button(subject, verdict), *_effects_button(subject, verdict)]
         below = [with_step_links("verdict", panel, subject), Row(buttons)]
+        below.append(Group(remedies.remedy_blocks(subject, verdict)))
 
     def cut(clicked: Mapping[str, Any]) -> Change:
         return _use(subject, write_split(controls.toggled(parts, int(clicked["cut"]))))
@@ -49,7 +51,8 @@ def why_not(subject: Subject) -> Iterator[Block]:
 
 def saved_html(subject: Subject) -> str:
     try:
-        return why.verdict_panel(verdict_of(subject))
+        verdict = verdict_of(subject)
+        return why.verdict_panel(verdict) + remedies.saved_html(subject, verdict)
     except TokenvizError as error:
         return markup.note(escape(str(error)))
 
@@ -101,7 +104,7 @@ def _whole_text_button(subject: Subject, verdict: Verdict) -> Iterator[Block]:
 def _effects_button(subject: Subject, verdict: Verdict) -> Iterator[Block]:
     """The Effects page runs GPT-2, so it can score only a split into GPT-2's own tokens."""
     known = verdict.tokenizer.model.ids
-    runs_it = subject.can_run_model and subject.picked.key == "gpt2"
+    runs_it = subject.host.has_downloads and subject.picked.key == "gpt2"
     if runs_it and all(Piece(part) in known for part in verdict.parts):
         is_one_word = verdict.text == subject.word.text
         before = subject.explanation.text[: subject.word.start] if is_one_word else ""

@@ -1,6 +1,6 @@
 """What the Why page shows, from top to bottom."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -35,8 +35,8 @@ from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.state import Given
 from tokenviz.pages.shared.text import Switches, check_typed
 from tokenviz.pages.shared.tokenizers import TRAINED, Picked, Selection
-from tokenviz.pages.why import other_split, word_views
-from tokenviz.pages.why.state import Subject, WhyState, ask_about, find_pick, pick_word
+from tokenviz.pages.why import other_split, trying, word_views
+from tokenviz.pages.why.state import OWN_TEXT, Subject, WhyState, ask_about, find_pick, pick_word
 from tokenviz.views import why
 from tokenviz.views.figures.sheet import Figure, Sheet
 from tokenviz.views.figures.why import explanation_figure, tree_frames, verdict_figure
@@ -59,34 +59,43 @@ _VIEWS = {
     "history": word_views.history,
     "random": word_views.random_splits,
 }
+_About = Callable[[Explanation, Word], Subject]
 
 
 def resolve(given: Given, host: Host) -> WhyState:
     selection = Selection.resolve(given, [*tokenizers.downloaded(host, "gpt2"), TRAINED], most=1)
     word = given.get("text", str) or FAMOUS_CASES[0].text
-    return given.record(
+    state = given.record(
         WhyState,
         selection=selection,
         switches=given.record(Switches),
         figure=given.record(FigureStyle),
         word=word,
     )
+    if state.changed not in ("", selection.tokenizers[0]):
+        state = replace(state, changes=(), changed="")
+    # So that a link never carries a pasted text that isn't on the screen.
+    is_shown = state.show == "not" and state.measure_on == OWN_TEXT
+    return state if is_shown else replace(state, measure_text="")
 
 
 def screen(state: WhyState, host: Host) -> Iterator[Block]:
     yield Columns([Heading("Why does it split like that?"), _cases(state)], [1, 2.15], "center")
     loaded, notices = tokenizers.pick_all(state.selection, host)
-    picked = loaded[0] if loaded else None
+    original = loaded[0] if loaded else None
+    picked, label, label_html = trying.shown(original, state.changes, host)
     rows = 2 if "\n" in state.word else 1
     box = Text("word", "A word or a short text", state.word, rows=rows, on_change=ask_about)
     row: list[Block] = [Choice("show", "View", state.show, _TITLES, "segments", hide_label=True)]
-    if picked:
-        row.append(Menu("save", "Save", _downloads(state, picked), MENU_WIDTH))
+    if picked and original:
+        about = partial(Subject, state, picked, host=host, original=original)
+        row.append(Menu("save", "Save", _downloads(state, picked, about, label_html), MENU_WIDTH))
     blocks = [tokenizers.one_chooser(state.selection), *notices]
     chooser = Group([_keeping_word(block, state, picked) for block in blocks])
     yield Columns([Group([box, Row(row)]), chooser], [3, 1.4])
+    yield Group(label)
     if picked:
-        yield from _answer(state, picked, host)
+        yield from _answer(state, picked, about)
 
 
 def _keeping_word(block: Block, state: WhyState, picked: Picked | None) -> Block:
@@ -117,7 +126,7 @@ def _cases(state: WhyState) -> Choice:
     )
 
 
-def _answer(state: WhyState, picked: Picked, host: Host) -> Iterator[Block]:
+def _answer(state: WhyState, picked: Picked, about: _About) -> Iterator[Block]:
     explanation = _explain(state, picked)
     if len(state.word) > LONGEST_EXPLAINED:
         size = f"{LONGEST_EXPLAINED:,} of the {len(state.word):,}"
@@ -135,8 +144,12 @@ def _answer(state: WhyState, picked: Picked, host: Host) -> Iterator[Block]:
     word = _word(state, explanation)
     if len(explanation.distinct_words) > (1 if word else 0):
         yield _word_picker(state, explanation, word)
-    if word:
-        yield from _VIEWS[state.show](Subject(state, picked, explanation, word, host.has_downloads))
+    if word and state.changes and state.show == "history":
+        yield Note(
+            "A changed tokenizer has no history. Go back to the original to see its history."
+        )
+    elif word:
+        yield from _VIEWS[state.show](about(explanation, word))
     elif isinstance(found, Token):
         yield View("evidence", added_token_html(found), why.STYLES)
         yield stages
@@ -174,11 +187,11 @@ def _word_picker(state: WhyState, explanation: Explanation, chosen: Word | None)
     return View("words", controls.words_html(explanation, chosen), why.STYLES, pick)
 
 
-def _downloads(state: WhyState, picked: Picked) -> Iterator[Block]:
+def _downloads(state: WhyState, picked: Picked, about: _About, label: str) -> Iterator[Block]:
     explanation = _explain(state, picked)
     word = _word(state, explanation)
-    subject = Subject(state, picked, explanation, word) if word else None
-    yield Download("This page as one file", "why.html", partial(_page, explanation, subject))
+    subject = about(explanation, word) if word else None
+    yield Download("This page as one file", "why.html", partial(_page, explanation, subject, label))
     if subject:
         yield from _figures(subject)
 
@@ -205,10 +218,10 @@ def _figures(subject: Subject) -> Iterator[Block]:
             )
 
 
-def _page(explanation: Explanation, subject: Subject | None) -> str:
+def _page(explanation: Explanation, subject: Subject | None, label: str) -> str:
     """The whole explanation, open at the picked word, under whatever else is on screen."""
     if subject is None:
-        return why.explanation_page(explanation)
+        return why.explanation_page(explanation, opening=label)
     openings = {
         "not": other_split.saved_html,
         "neighbours": word_views.neighbours_html,
@@ -216,7 +229,7 @@ def _page(explanation: Explanation, subject: Subject | None) -> str:
     }
     draw = openings.get(subject.state.show)
     opening = draw(subject) if draw else ""
-    return why.explanation_page(explanation, word=subject.word, opening=opening)
+    return why.explanation_page(explanation, word=subject.word, opening=label + opening)
 
 
 PAGE = Page(WhyState, resolve, screen, setup=("case",))

@@ -1,21 +1,27 @@
 """What the Why page is asked, and the word of the text that the question is about."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from tokenviz.core.tokens import Token
+from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.explain import sampling
 from tokenviz.explain.explanation import Explanation, Word
+from tokenviz.explain.remedies.edits import Edit
 from tokenviz.explain.story import WordEvidence
 from tokenviz.pages.shared.blocks import Change
 from tokenviz.pages.shared.figures import FigureStyle
+from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.state import nested
 from tokenviz.pages.shared.text import Switches
 from tokenviz.pages.shared.tokenizers import Picked, Selection
 
 LARGEST_SEED = 999_999
+TRAINING, OWN_TEXT = "training", "text"
+RUNNING_TEXTS = tuple(key for key, example in EXAMPLES.items() if example.held_out)
+_MeasuredOn: Any = Literal[("", OWN_TEXT, *RUNNING_TEXTS)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +33,10 @@ class WhyState:
     pick: str = ""  # the word to explain, as the model gets it, or the label of a special token
     position: Annotated[int, Meta(ge=0)] | None = None  # where that word starts in the text
     split: str | None = None  # the user's own split, as they typed it
+    changed: str = ""  # the key of the tokenizer that the changes are for
+    changes: Annotated[tuple[Edit, ...], Meta(max_length=400)] = ()  # from "Try it"
+    measure_on: _MeasuredOn = ""  # the corpus for side effects, if it isn't the usual one
+    measure_text: str = ""
     dropout: Annotated[float, Meta(ge=0, le=1)] = sampling.DEFAULT_DROPOUT
     sharpness: Annotated[float, Meta(ge=0, le=2)] = sampling.DEFAULT_ALPHA
     seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 0
@@ -41,7 +51,8 @@ class Subject:
     picked: Picked
     explanation: Explanation
     word: Word
-    can_run_model: bool = False  # whether Effects can measure the user's own split
+    host: Host
+    original: Picked  # `picked` without the changes that the user is trying
 
     @property
     def evidence(self) -> WordEvidence:

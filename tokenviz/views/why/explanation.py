@@ -37,7 +37,10 @@ from tokenviz.views.why.tree import tree_html
 from tokenviz.views.why.verdict import verdict_panel
 from tokenviz.views.why.viterbi import lattice_html
 
-STYLES = ("why/why.css",)
+STYLES = (
+    "why/why.css",
+    "why/remedies.css",
+)
 
 _MOST_WORDS = 12  # distinct words in one explanation
 _STAGE_TITLES = {
