@@ -12,6 +12,7 @@ from tokenviz.explain.explanation import Explanation, explain
 from tokenviz.explain.streaming import stream
 from tokenviz.explain.why_not import Verdict, why_not
 from tokenviz.formats.huggingface import export, export_folder
+from tokenviz.formats.objects import as_encoder
 from tokenviz.models.encoder import Encoder
 from tokenviz.models.merge_order import after_merges
 from tokenviz.training.corpus import Corpus
@@ -98,3 +99,8 @@ class Tokenizer(Encoder):
         A part may be written as another tool shows it, such as "Ġriver", "▁the" or "##s".
         """
         return why_not(self, parts, match_special_tokens=match_special_tokens)
+
+
+def as_tokenizer(thing: object) -> Tokenizer:
+    """One of ours as it is, or a copy of another library's tokenizer object."""
+    return thing if isinstance(thing, Tokenizer) else Tokenizer.of(as_encoder(thing))

@@ -3,13 +3,10 @@
 import json
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokenviz import pretrained
-from tokenviz.api.read import parse_tokenizer
-from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import FormatError, InputError, UnavailableError
 from tokenviz.effects.gpt2 import GPT2, Floats
 from tokenviz.effects.model import LanguageModel
@@ -140,16 +137,5 @@ def _wrap(model: Any, tokenizer: Any) -> LanguageModel:
     name = model.name_or_path or type(model).__name__
     rows = len(model.get_output_embeddings().weight)
     start_id = getattr(model.config, "bos_token_id", None)
-    ours = _as_tokenizer(name if tokenizer is None else tokenizer)
+    ours = pretrained.load(name if tokenizer is None else tokenizer)
     return LanguageModel(name, ours, TorchNetwork(model), rows, start_id)
-
-
-def _as_tokenizer(source: Any) -> Tokenizer:
-    if isinstance(source, Tokenizer):
-        return source
-    if hasattr(source, "backend_tokenizer"):
-        document = json.loads(source.backend_tokenizer.to_str())
-        document["model"]["tokenviz"] = {}  # so that Unigram scores are not rounded a second time
-        parsed = parse_tokenizer({"tokenizer.json": json.dumps(document).encode()})
-        return replace(parsed, name=source.name_or_path)
-    return pretrained.load(source)

@@ -10,6 +10,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Encoding, Piece
 from tokenviz.explain.lattice import Lattice
 from tokenviz.files.text import check_text
+from tokenviz.formats.objects import as_encoder
 from tokenviz.models.base import DROPPED, Cut
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
@@ -40,6 +41,7 @@ def sample(
     BPE skips each possible merge with probability `dropout`. Unigram draws a split in proportion
     to its probability ** `alpha`: 0 makes all equally likely, and more favours the best.
     """
+    tokenizer = as_encoder(tokenizer)
     sampler = _sampler(tokenizer, dropout, alpha, seed)
     placement = tokenizer.place(_segments(tokenizer, text), lambda word: sampler.draw(word)[0])
     return Encoding(text, [token.id for token in placement.tokens], lambda: placement)
@@ -57,6 +59,7 @@ def split_frequencies(
     """How often each split comes up in so many draws, the most frequent first."""
     if isinstance(draws, bool) or not isinstance(draws, Integral) or draws < 1:
         raise InputError(f"draws must be a whole number from 1, not {draws!r}.")
+    tokenizer = as_encoder(tokenizer)
     sampler, segments = _sampler(tokenizer, dropout, alpha, seed), _segments(tokenizer, text)
     times: Counter[tuple[int, ...]] = Counter()
     chances: dict[tuple[int, ...], float] = {}

@@ -3,7 +3,8 @@
 import hashlib
 import re
 from binascii import a2b_base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
@@ -14,6 +15,7 @@ from tokenviz.formats.split_patterns import PatternNeededError, split_for
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder, Template
 from tokenviz.text.pipeline import Pipeline
+from tokenviz.text.pre_tokenizers import Split
 from tokenviz.text.special import AddedToken
 
 # Tekken files before version 11 don't name their control tokens.
@@ -50,20 +52,24 @@ def read_tiktoken(source: ReaderInput) -> Encoder:
     with part("list of tokens"):
         tokens = [Piece(a2b_base64(token)) for token, _ in rows]
         pieces = in_id_order([int(rank) for _, rank in rows], tokens)
-    for special, token_id in known.special.items():
-        if token_id < len(pieces) and pieces[token_id] == HOLE:
-            pieces[token_id] = Piece(special.encode(), Kind.SPECIAL)
-    model = _model(pieces, first=0)
     if not (pattern := source.pattern or known.pattern):
+        _model(pieces, first=0)  # an incomplete file is the first thing to report
         raise PatternNeededError("A tiktoken file doesn't say how to split text into words")
-    added = tuple(AddedToken(special, i) for special, i in known.special.items())
     named = {"bos_token": known.start, "eos_token": known.end}
-    return Encoder(
-        model,
-        Pipeline((), (split_for(pattern),), added),
-        Template((known.special[known.start],) if known.start else ()),
+    return replace(
+        from_ranks(pieces, known.special, split_for(pattern)),
+        template=Template((known.special[known.start],) if known.start else ()),
         named_tokens={role: text for role, text in named.items() if text},
     )
+
+
+def from_ranks(pieces: list[Piece], special: Mapping[str, int], split: Split) -> Encoder:
+    """The pieces are in the order of their ranks, with a hole for each rank that is left out."""
+    for text, token_id in special.items():
+        if token_id < len(pieces) and pieces[token_id] == HOLE:
+            pieces[token_id] = Piece(text.encode(), Kind.SPECIAL)
+    added = tuple(AddedToken(text, token_id) for text, token_id in special.items())
+    return Encoder(_model(pieces, first=0), Pipeline((), (split,), added))
 
 
 def read_tekken(source: ReaderInput) -> Encoder:

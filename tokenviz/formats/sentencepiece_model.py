@@ -38,7 +38,7 @@ def looks_like(file: TokenizerFile) -> bool:
 
 
 def read(source: ReaderInput) -> Encoder:
-    proto, settings = _parse(source.file.data), source.settings
+    proto, settings = parse(source.file.data), source.settings
     with part("settings file"):
         family = classes.family_of(settings)
         if family is classes.XLM_R:
@@ -131,7 +131,7 @@ def empty_proto() -> Any:
     return ModelProto()
 
 
-def _parse(data: bytes) -> Any:
+def parse(data: bytes) -> Any:
     optional("sentencepiece", "Reading a SentencePiece model")
     from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 

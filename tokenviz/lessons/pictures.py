@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tokenviz.api.run import Run
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.labels import with_controls_marked
 from tokenviz.core.prose import counted
 from tokenviz.explain.sampling import split_frequencies
-from tokenviz.vectors.table import check_tokenizer
+from tokenviz.formats.objects import is_foreign
 from tokenviz.views import why
 from tokenviz.views.assets import fragment
 from tokenviz.views.replay import pair_fragment, replay_fragment
@@ -48,11 +48,13 @@ def replay_pair(
 
 def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool = False) -> Picture:
     """A row of tokens for each tokenizer and text."""
-    if isinstance(tokenizers, str) or not isinstance(tokenizers, Iterable):
+    if (
+        isinstance(tokenizers, str)
+        or is_foreign(tokenizers)
+        or not isinstance(tokenizers, Iterable)
+    ):
         tokenizers = [tokenizers]
-    chosen = list(tokenizers)
-    for tokenizer in chosen:
-        check_tokenizer(tokenizer)
+    chosen = list(map(as_tokenizer, tokenizers))
     lines = (f"{one.name}: {' '.join(one.encode(text).labels)}" for one in chosen for text in texts)
     return Picture(splits_html(chosen, texts, ids=ids), "\n".join(lines))
 
@@ -61,6 +63,7 @@ def random_splits(
     tokenizer: Tokenizer, word: str, *, dropout: float | None = None, alpha: float | None = None
 ) -> Picture:
     """How often each split is sampled. Give `dropout` for BPE, or `alpha` for Unigram."""
+    tokenizer = as_tokenizer(tokenizer)
     counts = split_frequencies(tokenizer, word, dropout=dropout, alpha=alpha)
     lines = []
     for count in counts[:_MOST_SPLITS]:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tokenviz.api.read import parse_tokenizer, read_tokenizer, warn_about
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, UnavailableError
 from tokenviz.files import extras
 from tokenviz.files.text import read_bytes
+from tokenviz.formats import objects
 from tokenviz.formats.huggingface.settings import CONFIG
 from tokenviz.pretrained.catalogue import CATALOGUE, Entry, find_entry, similar_name
 from tokenviz.pretrained.downloads import Ask, Files, tokenizer_files
@@ -24,7 +25,7 @@ _BY_REPO = {entry.repo: entry for entry in CATALOGUE.values() if entry.repo}
 
 
 def load(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | object,
     *,
     pattern: str | None = None,
     subfolder: str | None = None,
@@ -32,12 +33,20 @@ def load(
 ) -> Tokenizer:
     """A tokenizer from a catalogue name, a file or folder, or a Hub name or URL, in that order.
 
+    `source` can also be an object from transformers, tokenizers, tiktoken or SentencePiece.
     `pattern` is for a format that doesn't say how to split text into words: a name such as "gpt2",
     or a regular expression. `subfolder` and `revision` choose a Hub folder and version.
     Anything to know about the result is in its `notes`, and is also given as a TokenizerWarning.
     """
+    if isinstance(source, Tokenizer) or objects.is_foreign(source):
+        if pattern or subfolder or revision:
+            raise InputError("A tokenizer object takes no pattern, subfolder or revision.")
+        return source if isinstance(source, Tokenizer) else warn_about(as_tokenizer(source))
     if not isinstance(source, str | os.PathLike) or source == "":
-        raise InputError(f"Name a tokenizer, such as 'gpt2', or a file; not {source!r:.60}.")
+        raise InputError(
+            f"Name a tokenizer, such as 'gpt2', or a file; not {source!r:.60}. You can also give "
+            f"{objects.KINDS}."
+        )
     if isinstance(source, str) and ("\n" in source.strip() or source.lstrip().startswith('{"')):
         raise InputError(
             "Give a tokenizer's name or its file's path. This looks like a file's contents: "

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Encoding, Piece
-from tokenviz.vectors.table import VectorResult, check_tokenizer
+from tokenviz.vectors.table import VectorResult
 from tokenviz.vectors.tiny import TinyModel
 
 _NO_ENTRY = "⟨?⟩"
@@ -58,8 +58,7 @@ class Swap(VectorResult):
 
 def misread(text: str, encode_with: Tokenizer, read_with: Tokenizer) -> Misreading:
     """Encode with one tokenizer, and look the ids up in the other's vocabulary."""
-    check_tokenizer(encode_with)
-    check_tokenizer(read_with)
+    encode_with, read_with = as_tokenizer(encode_with), as_tokenizer(read_with)
     encoding, known = encode_with.encode(text), read_with.pieces
     pieces = [known[i] if i < len(known) else None for i in encoding.ids]
     return Misreading(encoding, pieces, _decode(read_with, encoding.ids))
@@ -67,6 +66,7 @@ def misread(text: str, encode_with: Tokenizer, read_with: Tokenizer) -> Misreadi
 
 def swap(model: TinyModel, other: Tokenizer, prompt: str | None = None, seed: int = 0) -> Swap:
     """Use another tokenizer with a trained model, to encode its input and decode its output."""
+    other = as_tokenizer(other)
     prompt = model.lesson.opening if prompt is None else prompt
     if not (own := model.tokenizer.encode(prompt).ids):
         raise InputError("Give the model a few words to continue from.")

@@ -154,14 +154,6 @@ def flatten(frames: Floats) -> tuple[Floats, float]:
     return frames @ plane.T, float(variance[:2].sum() / variance.sum()) if variance.any() else 1.0
 
 
-def check_tokenizer(tokenizer: object) -> None:
-    if not isinstance(tokenizer, Tokenizer):
-        raise InputError(
-            f"{tokenizer!r:.60} is not a tokenizer. Give one such as run.tokenizer or "
-            'tv.load("gpt2").'
-        )
-
-
 def check_whole(number: object, name: str, least: int, most: int) -> None:
     if (
         isinstance(number, bool)

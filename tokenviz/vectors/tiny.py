@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.vectors.lesson import Lesson, pairs
 from tokenviz.vectors.network import Floats, Ints, Weights, log_probabilities
@@ -18,7 +18,6 @@ from tokenviz.vectors.table import (
     EmbeddingTable,
     TokenMap,
     VectorResult,
-    check_tokenizer,
     check_whole,
 )
 
@@ -120,8 +119,7 @@ class TinyModel(EmbeddingTable, VectorResult):
 
     def with_tokenizer(self, tokenizer: Tokenizer) -> "TinyModel":
         """The same weights with another tokenizer. As in real systems, nothing checks the fit."""
-        check_tokenizer(tokenizer)
-        return replace(self, tokenizer=tokenizer)
+        return replace(self, tokenizer=as_tokenizer(tokenizer))
 
     def resized(self) -> "TinyModel":
         """A copy with a row for each new id of its tokenizer, set to the mean of the old rows."""

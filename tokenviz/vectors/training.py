@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from tokenviz.api.run import Run
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.work import finish
 from tokenviz.vectors.lesson import Lesson, from_run, from_text, pairs
@@ -43,8 +43,7 @@ def train_model(
 def tokenizer_and_lesson(source: Run | Tokenizer, text: str | None) -> tuple[Tokenizer, Lesson]:
     if isinstance(source, Run):
         return source.tokenizer, from_run(source) if text is None else from_text(text)
-    if not isinstance(source, Tokenizer):
-        raise InputError(f"The tiny model needs a run or a tokenizer, not {source!r:.60}.")
+    source = as_tokenizer(source)
     if text is not None:
         return source, from_text(text)
     if source.origin is None:

@@ -11,10 +11,11 @@ from tokenviz.analysis.languages.comparison import (
     gini,
 )
 from tokenviz.analysis.languages.texts import Texts, own_texts, udhr_texts
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.corpora import udhr
 from tokenviz.files.text import check_text, checked_texts
+from tokenviz.formats.objects import is_foreign
 
 if TYPE_CHECKING:
     from tokenviz.analysis.languages.table import LanguageTable
@@ -47,17 +48,19 @@ def compare_languages(
     """
     from tokenviz.analysis.languages.table import table_of
 
-    if isinstance(tokenizers, Tokenizer):
-        tokenizers = {tokenizers.name or "tokenizer": tokenizers}
+    if isinstance(tokenizers, Tokenizer) or is_foreign(tokenizers):
+        only = as_tokenizer(tokenizers)
+        tokenizers = {only.name or "tokenizer": only}
     if not isinstance(tokenizers, Mapping) or not tokenizers:
         raise InputError('Give tokenizers by name, such as {"gpt2": tv.load("gpt2")}.')
     for name, tokenizer in tokenizers.items():
         check_text(name, "A tokenizer's name")
-        if not isinstance(tokenizer, Tokenizer):
+        if not isinstance(tokenizer, Tokenizer) and not is_foreign(tokenizer):
             raise InputError(
                 f"{name!r} is a {type(tokenizer).__name__}, not a Tokenizer; use tv.load(name), or "
                 "a run's .tokenizer."
             )
+    tokenizers = {name: as_tokenizer(one) for name, one in tokenizers.items()}
     chosen = choose_texts(None if texts is None else own_texts(texts), languages, reference)
     return table_of(compare(tokenizers, chosen, reference), tokenizers)
 

@@ -12,8 +12,7 @@ from tokenviz.analysis.mismatch.chat import CHAT_PARTS, not_compared
 from tokenviz.analysis.mismatch.identity import fingerprint, identity
 from tokenviz.analysis.mismatch.parts import findings_of
 from tokenviz.analysis.mismatch.result import DifferingText, TokenizerComparison
-from tokenviz.api.tokenizer import Tokenizer
-from tokenviz.core.errors import InputError
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.files.text import checked_texts
 
 __all__ = ["DifferingText", "TokenizerComparison", "compare_tokenizers", "fingerprint"]
@@ -26,12 +25,7 @@ def compare_tokenizers(
 
     Your own `texts` are tried first.
     """
-    for one in (a, b):
-        if not isinstance(one, Tokenizer):
-            raise InputError(
-                'Compare two tokenizers, such as tv.load("gpt2") and run.tokenizer. '
-                f"{one!r:.60} is not a tokenizer."
-            )
+    a, b = as_tokenizer(a), as_tokenizer(b)
     first, second = identity(a), identity(b)
     shared = [token for token in first.ids if token in second.ids]
     renumbered = [token for token in shared if first.ids[token] != second.ids[token]]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tokenviz.api.read import parse_tokenizer
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.formats.huggingface.export import to_json
 from tokenviz.models.bpe import BPE
@@ -12,7 +12,8 @@ from tokenviz.text.normalizers import Lowercase
 
 def exported(tokenizer: Tokenizer) -> Tokenizer:
     """Written as a tokenizer.json, and read back."""
-    return replace(parse_tokenizer({"tokenizer.json": to_json(tokenizer)}), name="Its own export")
+    written = to_json(as_tokenizer(tokenizer))
+    return replace(parse_tokenizer({"tokenizer.json": written}), name="Its own export")
 
 
 def with_lowercasing(tokenizer: Tokenizer) -> Tokenizer:
@@ -25,6 +26,7 @@ def with_lowercasing(tokenizer: Tokenizer) -> Tokenizer:
 
 def with_merges_swapped(tokenizer: Tokenizer, ranks: tuple[int, int] | None = None) -> Tokenizer:
     """Two merges trade ranks, counted from 0. By default, the first two that compete."""
+    tokenizer = as_tokenizer(tokenizer)
     model = tokenizer.model
     if not isinstance(model, BPE) or len(model.merges) < 2:
         raise InputError("Only a BPE tokenizer with a list of merges has two to swap.")

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.models.bpe import BPE
 from tokenviz.models.unigram import Unigram
@@ -56,7 +56,7 @@ _known: WeakKeyDictionary[Tokenizer, Identity] = WeakKeyDictionary()
 
 def fingerprint(tokenizer: Tokenizer) -> str:
     """Sixteen hex digits that depend on what a tokenizer does, and not on its file's layout."""
-    return identity(tokenizer).fingerprint
+    return identity(as_tokenizer(tokenizer)).fingerprint
 
 
 def identity(tokenizer: Tokenizer) -> Identity:

@@ -10,7 +10,7 @@ import regex
 
 from tokenviz.analysis.vocabulary.query import read_query
 from tokenviz.analysis.vocabulary.usage import TokenUsage
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.text import check_text
 
@@ -101,6 +101,7 @@ class EntryIndex:
 
 
 def index(tokenizer: Tokenizer) -> EntryIndex:
+    tokenizer = as_tokenizer(tokenizer)
     pieces = tokenizer.pieces
     scripts, lengths, folded = zip(*map(_entry, pieces), strict=True)
     return EntryIndex(pieces, scripts, lengths, folded, tokenizer)

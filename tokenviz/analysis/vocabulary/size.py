@@ -10,7 +10,7 @@ import regex
 
 from tokenviz.analysis.baselines import Baseline, baseline
 from tokenviz.api.run import Run
-from tokenviz.api.tokenizer import Tokenizer
+from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Kind
 from tokenviz.corpora.held_out import hold_out_documents
@@ -96,6 +96,7 @@ def measure(tokenizer: Tokenizer, text: str, name: str | None = None) -> Measure
     check_text(text, "The text to measure on")
     if not text.strip():
         raise InputError("There is no text to measure on. Type or paste some.")
+    tokenizer = as_tokenizer(tokenizer)
     encoding = tokenizer.encode(text)
     decoded, unknown_id = tokenizer.decode(encoding.ids), tokenizer.model.unknown_id
     lost: set[int] = set()

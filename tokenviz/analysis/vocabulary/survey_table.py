@@ -14,6 +14,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.labels import with_controls_marked
 from tokenviz.corpora.documents import Field
 from tokenviz.files.text import check_text, refuse_file_name
+from tokenviz.formats.objects import is_foreign
 from tokenviz.training.corpus import Corpus
 
 Tokenizers = Mapping[str, Tokenizer] | Sequence[Tokenizer | str] | Tokenizer | str
@@ -92,13 +93,14 @@ def as_table(surveys: Mapping[str, TokenizerSurvey]) -> SurveyTable:
 
 
 def _by_name(tokenizers: Tokenizers) -> dict[str, Tokenizer]:
-    given = [tokenizers] if isinstance(tokenizers, Tokenizer | str) else tokenizers
+    is_one = isinstance(tokenizers, Tokenizer | str) or is_foreign(tokenizers)
+    given = [tokenizers] if is_one else tokenizers
     if not isinstance(given, Mapping | Sequence) or not given:
         raise InputError('Give at least one tokenizer, as in ["gpt2", run.tokenizer].')
     pairs = given.items() if isinstance(given, Mapping) else [(None, one) for one in given]
     named: dict[str, Tokenizer] = {}
     for name, one in pairs:
-        tokenizer = pretrained.load(one) if isinstance(one, str) else one
+        tokenizer = pretrained.load(one) if isinstance(one, str) or is_foreign(one) else one
         if not isinstance(tokenizer, Tokenizer):
             raise InputError(
                 f"A {type(one).__name__} isn't a Tokenizer. Use a name, or a run's .tokenizer."

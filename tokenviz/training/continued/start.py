@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Piece
+from tokenviz.formats.objects import as_encoder, is_foreign
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
 from tokenviz.text.pipeline import Pipeline
@@ -25,8 +26,9 @@ _WHY_NOT = {
 
 def checked_start(start: object) -> Encoder:
     """The tokenizer with its merges as a list, or an error that says why it can't be continued."""
-    if not isinstance(start, Encoder):
+    if not isinstance(start, Encoder) and not is_foreign(start):
         raise InputError(f'start must be a tokenizer, such as tv.load("gpt2"), not {start!r:.60}.')
+    start = as_encoder(start)
     model, name = start.model, start.name or "The starting tokenizer"
     advice = "Choose a BPE tokenizer such as GPT-2, or add whole words with add_tokens."
     if not isinstance(model, BPE):
