@@ -21,6 +21,7 @@ from tokenviz.views.replay.losses import curve_note
 from tokenviz.views.replay.steps import step_record
 from tokenviz.views.replay.steps.candidates import Board
 from tokenviz.views.replay.steps.pruning import BY_LOSS
+from tokenviz.views.replay.steps.real import is_logarithmic, real_name
 from tokenviz.views.replay.texts import Sample, blackboard, is_tiny
 from tokenviz.views.replay.wire import Phrasebook
 from tokenviz.views.replay.workings import workings_data
@@ -44,6 +45,8 @@ def to_json(content: Json) -> bytes:
 
 
 def algorithm_name(run: Run) -> str:
+    if run.start.replayed:
+        return real_name(run)
     if run.start.tokenizer is not None:
         return f"BPE from {marked(run.start.tokenizer.name)}"
     return "SuperBPE" if run.transition is not None else run.algorithm.title
@@ -69,7 +72,8 @@ def replay(
     lattices = lattices_data(run, text.text) if alone and has_seeds else None
     drawn = chain(needed, pieces_in(lattices), *text.indices.values(), *likeliest.values())
     sent: Collection[int] = range(len(run.pieces))
-    if run.start.tokenizer is not None:
+    inherited = run.start.tokenizer if not run.start.replayed else None
+    if inherited is not None:
         sent = _pieces_in_use(run, drawn)
     elif has_seeds:
         drawn = chain(drawn, *(candidates.pieces() for candidates in choices))
@@ -80,9 +84,10 @@ def replay(
         "shelf": "likeliest" if likeliest else "newest",
         "unchanged": "never removed" if has_seeds else "in the starting vocabulary",
         "frames": frames,
+        "isLogarithmic": is_logarithmic(run),
         "sizes": run.vocab_sizes,
         "pieces": _pieces(run, sent),
-        "inherited": run.start.tokenizer.vocab_size if run.start.tokenizer else 0,
+        "inherited": inherited.vocab_size if inherited else 0,
         "ids": vocabulary.sample_ids(run, text.indices),
         "sample": text.data(),
         "templates": book.templates,
@@ -123,10 +128,11 @@ def _panels(run: Run, sent: Collection[int], book: Phrasebook) -> Json:
     searched = f"The search covers {len(sent):,} of the {len(run.pieces):,} pieces: {which}."
     return {
         "curve": _curve(run),
+        "isReal": bool(run.start.replayed),
         "landmarks": landmarks,
         "blackboard": None if languages else blackboard(run),
         "languages": languages,
-        "listing": textbook_code(run),
+        "listing": None if run.start.replayed else textbook_code(run),
         "findNote": searched if len(sent) < len(run.pieces) else "",
         "probabilities": vocabulary.probabilities(run),
         "rounds": removals.rounds(run, sent, book),

@@ -1,4 +1,5 @@
 import { button, el, percent, setAttributes, svg } from "./dom.js";
+import { stepScale } from "./scale.js";
 
 /** @import {Stage} from "./types.js" */
 
@@ -42,12 +43,13 @@ export function controlBar(stage, { seek, move, playOrPause }) {
   const { last } = stage;
   const play = button("tvp-play", playOrPause);
   play.disabled = last === 0;
+  const scale = stepScale(last, stage.isLogarithmic);
   const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Training step" });
-  slider.addEventListener("input", () => seek(slider.valueAsNumber));
+  slider.addEventListener("input", () => seek(scale.stepAt(slider.valueAsNumber / (last || 1))));
   const landmarks = stage.landmarks.map(([step, name]) => {
     const landmark = button("tvp-landmark", () => seek(step));
     setAttributes(landmark, { "aria-label": name, title: name });
-    landmark.style.setProperty("--at", `${step / (last || 1)}`);
+    landmark.style.setProperty("--at", `${scale.shareOf(step)}`);
     return landmark;
   });
   const position = el("span", "tvp-position");
@@ -56,7 +58,7 @@ export function controlBar(stage, { seek, move, playOrPause }) {
     el("option", { value: pace }, `${pace} ${pace === 1 ? "step" : "steps"}/s`),
   );
   const speed = el("select", { "aria-label": "Speed", title: "Steps per second" }, ...paces);
-  speed.value = `${usualPace(last)}`;
+  speed.value = `${stage.isLogarithmic ? 1 : usualPace(last)}`;
 
   const element = el(
     "div",
@@ -70,16 +72,16 @@ export function controlBar(stage, { seek, move, playOrPause }) {
       iconButton("Next step", () => move(1)),
       iconButton("Last step", () => seek(last)),
     ),
-    el("div", "tvp-timeline", slider, ...landmarks),
+    el("div", "tvp-timeline", slider, ...landmarks, ...scale.ticks()),
     position,
     el("div", "tvp-tools", speed, ...stage.tools),
   );
 
   /** @param {number} step */
   function showStep(step) {
-    slider.value = `${step}`;
+    slider.value = `${scale.shareOf(step) * last}`;
     slider.ariaValueText = position.textContent = stage.position(step);
-    slider.style.setProperty("--done", percent(step, last));
+    slider.style.setProperty("--done", percent(scale.shareOf(step), 1));
   }
 
   /** @param {boolean} playing */

@@ -1,4 +1,5 @@
 import { clamp, el, grouped, panel, percent, svg } from "./dom.js";
+import { stepScale } from "./scale.js";
 
 /** @import {Remote} from "./types.js" */
 /** @import {Writer} from "./writer.js" */
@@ -14,14 +15,15 @@ export function curvePanel(writer, remote) {
   const { curve, landmarks } = writer.replay;
   const { values } = curve;
   const last = values.length - 1;
+  const { shareOf, stepAt, ticks } = stepScale(last, writer.replay.isLogarithmic);
   const most = values.reduce((a, b) => Math.max(a, b));
   const least = values.reduce((a, b) => Math.min(a, b));
   /** @param {number} step */
   const depth = (step) => (most > least ? (most - values[step]) / (most - least) : 0.5);
 
   const count = Math.min(last, MOST_POINTS);
-  const steps = Array.from({ length: count + 1 }, (_, i) => Math.round((i * last) / (count || 1)));
-  const points = steps.map((step) => `${step / (last || 1)},${depth(step)}`).join(" ");
+  const steps = Array.from({ length: count + 1 }, (_, i) => stepAt(i / (count || 1)));
+  const points = steps.map((step) => `${shareOf(step)},${depth(step)}`).join(" ");
   /** @param {string} className */
   const layer = (className) =>
     svg(
@@ -36,10 +38,10 @@ export function curvePanel(writer, remote) {
   const cursor = el("div", "tvp-cursor", dot);
   const flags = landmarks.map(([step, name]) => {
     const flag = el("div", "tvp-flag", name);
-    flag.style.left = percent(step, last);
+    flag.style.left = percent(shareOf(step), 1);
     return flag;
   });
-  const plot = el("div", "tvp-plot", layer("tvp-future"), past, ...flags, cursor);
+  const plot = el("div", "tvp-plot", layer("tvp-future"), past, ...flags, ...ticks(), cursor);
   /** @param {string} className @param {string} from @param {string} to */
   const axis = (className, from, to) =>
     el("div", className, el("span", "", from), el("span", "", to));
@@ -58,7 +60,7 @@ export function curvePanel(writer, remote) {
   /** @param {PointerEvent} event */
   function seek(event) {
     const { left, width } = plot.getBoundingClientRect();
-    remote.seek(Math.round(clamp((event.clientX - left) / width, 0, 1) * last));
+    remote.seek(stepAt(clamp((event.clientX - left) / width, 0, 1)));
   }
   plot.addEventListener("pointerdown", (event) => {
     plot.setPointerCapture(event.pointerId);
@@ -70,9 +72,9 @@ export function curvePanel(writer, remote) {
 
   /** @param {number} step */
   function show(step) {
-    cursor.style.left = percent(step, last);
+    cursor.style.left = percent(shareOf(step), 1);
     dot.style.top = percent(depth(step), 1);
-    past.style.clipPath = `inset(-4px ${percent(last - step, last)} -4px -4px)`;
+    past.style.clipPath = `inset(-4px ${percent(1 - shareOf(step), 1)} -4px -4px)`;
     aside.textContent = grouped(values[step]);
   }
 

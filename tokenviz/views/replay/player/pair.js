@@ -89,6 +89,7 @@ export function pairStage(pair, remote) {
     ),
     tools: [],
     last,
+    isLogarithmic: pair.lanes.some((lane) => lane.replay.isLogarithmic),
     landmarks: pair.landmarks,
     position: (at) =>
       pair.unit === "entries"

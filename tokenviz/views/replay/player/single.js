@@ -189,9 +189,10 @@ export function singleStage(replay, remote) {
 
   return {
     element,
-    tools: [find.element, predict, ...(listing ? [code] : [])],
+    tools: [find.element, ...(replay.isReal ? [] : [predict]), ...(listing ? [code] : [])],
     last,
     landmarks: replay.landmarks,
+    isLogarithmic: replay.isLogarithmic,
     position: (at) => `step ${grouped(at)} of ${grouped(last)}`,
     nudge,
     isMidStep: () => piece !== null,

@@ -87,6 +87,7 @@
  * @property {Series} tokens
  * @property {Series | null} premium in hundredths; null where lost text would fake it
  * @property {boolean} lost
+ * @property {Phrase} [wait] how long it waits for a real tokenizer's merges
  */
 
 /**
@@ -98,6 +99,8 @@
  * @property {"newest" | "likeliest"} shelf which pieces the vocabulary panel shows
  * @property {string} unchanged what to say of a piece that no step made or removed
  * @property {string} findNote
+ * @property {boolean} isReal whether its merges are a real tokenizer's, which no count predicts
+ * @property {boolean} isLogarithmic whether the slider gives most of its length to the early steps
  * @property {Board[]} boards
  * @property {Frame[]} frames
  * @property {number[]} sizes
@@ -115,7 +118,7 @@
  * @property {Lattices | null} lattices
  * @property {Landmark[]} landmarks
  * @property {{counts: number[], chips: Chip[], encoded: Chip[]} | null} blackboard
- * @property {{title: Phrase, rows: Language[],
+ * @property {{title: Phrase, rows: Language[], note?: Phrase,
  *   served: Record<number, [rows: number[], note: Phrase]>} | null} languages
  */
 
@@ -189,6 +192,7 @@
  * @property {HTMLElement} element
  * @property {HTMLElement[]} tools its own controls, which join the shared ones
  * @property {number} last
+ * @property {boolean} [isLogarithmic]
  * @property {Landmark[]} landmarks
  * @property {(step: number) => string} position
  * @property {(step: number) => void} show
