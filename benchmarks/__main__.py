@@ -14,6 +14,7 @@ from benchmarks import (
     memory,
     naive,
     player,
+    real_replay,
     site,
     tour,
     working,
@@ -27,6 +28,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "player": player.report,
     "working": working.report,
     "fork": fork.report,
+    "replay": real_replay.report,
     "languages": languages.time_chart,
     "effects": effects.report,
     "launch": app.launch,
@@ -41,6 +43,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "tabs": memory.tabs,
 }
 _NEED_DATA = {
+    "replay",
     "engine",
     "scale",
     "naive",
