@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,11 @@ def test_asking_what_an_object_is_imports_no_other_library():
         "assert not {'transformers', 'tokenizers', 'tiktoken', 'sentencepiece'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_tokenizer_shows_its_algorithm_size_pipeline_and_an_example():
+    html = replace(real("bert"), name="<i>BERT")._repr_html_()
+    assert "<b>&lt;i&gt;BERT</b> is a WordPiece tokenizer with 30,522 entries" in html
+    assert "lowercase" in html and "[CLS] [SEP]" in html
+    for token_id in reference("bert").encode("Tokenizers", add_special_tokens=False).ids:
+        assert f"({token_id})" in html

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import Any, ClassVar, Self
 
+from tokenviz.core.display import Displayable
 from tokenviz.core.tokens import Encoding
 from tokenviz.corpora.documents import Field
 from tokenviz.explain.chat import Chat
@@ -22,7 +23,7 @@ from tokenviz.training.trace import Trace
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tokenizer(Encoder):
+class Tokenizer(Encoder, Displayable):
     """A tokenizer, trained here or loaded from a file. It never changes once made."""
 
     origin: Origin | None = None  # the run and step that made it, if it was trained here

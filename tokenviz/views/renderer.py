@@ -6,6 +6,7 @@ from typing import Any
 # By class name and form. Views are named and not imported, because some load pandas or Plotly.
 _VIEWS = {
     ("Encoding", "notebook"): "tokens:encoding_html",
+    ("Tokenizer", "notebook"): "tokenize.summary:summary_html",
     ("Explanation", "notebook"): "why:explanation_html",
     ("Explanation", "page"): "why:explanation_page",
     ("Verdict", "notebook"): "why:verdict_html",
