@@ -75,10 +75,10 @@ def option_controls(lane: Lane, source: CorpusSource) -> Iterator[Block]:
     left, right = form.text_options(), form.algorithm_options()
     if lane.recipe.start_from:
         left = [Note(_INHERITED)]
+    if not lane.prefix:
+        left.insert(0, replay_choice(lane))
     if ALGORITHMS[lane.recipe.algorithm].continues:
         left.insert(0, start_choice(lane))
-    if not lane.prefix:
-        right.insert(0, replay_choice(lane))
     columns = Columns([Group(left), Group(right)], [1, 1])
     reset = Button(f"{lane.prefix}reset", "Reset the options", lane.change("options", None))
     yield Menu(f"{lane.prefix}options-menu", "Options", [columns, reset], width=640)

@@ -12,6 +12,7 @@ _NO_COUNTS = say(
     "The file lists the merges in the order they were learned, but not how often each pair was "
     "seen. BPE learns the most frequent pairs first."
 )
+_RANKS = say(" Steps count from 1 and ranks from 0, so step 1 makes the merge with rank 0.")
 
 _Stage = tuple[int, list[Symbol]]  # a number of merges, and the word's split from then on
 
@@ -34,11 +35,12 @@ def forming_html(tree: MergeTree, link: StepLink = str) -> str:
     summary = say("None of this tokenizer's {} applies to this word.", counted(total, "merge"))
     if last:
         summary = say(
-            "This word's split changes at {} of this tokenizer's {}, and last at merge {}.",
+            "This word's split changes at {} of this tokenizer's {}, the last time at step {}.",
             *(len(stages) - 1, counted(total, "merge"), last),
         )
     history = f'<ol class="tv-rows tv-history">{"".join(rows)}</ol>'
-    return headline_html(summary) + history + notes_html([_NO_COUNTS])
+    about = _NO_COUNTS if tree.model.token_ranks else _NO_COUNTS + _RANKS
+    return headline_html(summary) + history + notes_html([about])
 
 
 def _stages(tree: MergeTree) -> list[_Stage]:

@@ -19,6 +19,7 @@ const ICONS = {
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
 };
 const STEPS_PER_SECOND = [0.5, 1, 2, 5, 20, 100];
+const ACCELERATING = 0; // in place of a pace: it crosses a logarithmic slider in about a minute
 
 /** @param {keyof typeof ICONS} name */
 const icon = (name) =>
@@ -57,8 +58,9 @@ export function controlBar(stage, { seek, move, playOrPause }) {
   const paces = STEPS_PER_SECOND.map((pace) =>
     el("option", { value: pace }, `${pace} ${pace === 1 ? "step" : "steps"}/s`),
   );
+  if (stage.isLogarithmic) paces.push(el("option", { value: ACCELERATING }, "Speeding up"));
   const speed = el("select", { "aria-label": "Speed", title: "Steps per second" }, ...paces);
-  speed.value = `${stage.isLogarithmic ? 1 : usualPace(last)}`;
+  speed.value = `${stage.isLogarithmic ? ACCELERATING : usualPace(last)}`;
 
   const element = el(
     "div",
@@ -72,7 +74,7 @@ export function controlBar(stage, { seek, move, playOrPause }) {
       iconButton("Next step", () => move(1)),
       iconButton("Last step", () => seek(last)),
     ),
-    el("div", "tvp-timeline", slider, ...landmarks, ...scale.ticks()),
+    el("div", "tvp-timeline", slider, ...landmarks, ...scale.ticks(0.95)),
     position,
     el("div", "tvp-tools", speed, ...stage.tools),
   );
@@ -90,6 +92,8 @@ export function controlBar(stage, { seek, move, playOrPause }) {
     play.replaceChildren(icon(name), name);
   }
 
+  const acceleratingPace = () => Math.max(1, scale.stepAt(slider.valueAsNumber / last) / 6);
+
   showPlaying(false);
-  return { element, showStep, showPlaying, pace: () => Number(speed.value) };
+  return { element, showStep, showPlaying, pace: () => Number(speed.value) || acceleratingPace() };
 }

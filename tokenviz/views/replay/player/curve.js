@@ -41,7 +41,7 @@ export function curvePanel(writer, remote) {
     flag.style.left = percent(shareOf(step), 1);
     return flag;
   });
-  const plot = el("div", "tvp-plot", layer("tvp-future"), past, ...flags, ...ticks(), cursor);
+  const plot = el("div", "tvp-plot", layer("tvp-future"), past, ...flags, ...ticks(0.75), cursor);
   /** @param {string} className @param {string} from @param {string} to */
   const axis = (className, from, to) =>
     el("div", className, el("span", "", from), el("span", "", to));

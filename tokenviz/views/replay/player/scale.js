@@ -13,10 +13,10 @@ export function stepScale(last, isLogarithmic) {
   /** @param {number} share */
   const stepAt = (share) => Math.round(stretch(share * squeeze(last)));
 
-  /** A label at each power of ten. Those that would run into the last step's are left out. */
-  function ticks() {
+  /** A label at each power of ten. @param {number} room the share of the length that may have any */
+  function ticks(room) {
     const labels = [];
-    for (let step = 10; isLogarithmic && shareOf(step) < 0.9; step *= 10) {
+    for (let step = 10; isLogarithmic && shareOf(step) < room; step *= 10) {
       const label = el("span", { class: "tvp-tick", "aria-hidden": "true" }, grouped(step));
       label.style.setProperty("--at", `${shareOf(step)}`);
       labels.push(label);

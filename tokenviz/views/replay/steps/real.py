@@ -1,7 +1,7 @@
 """The steps of a real tokenizer's replay. The merges are its own, and the counts are not."""
 
 from tokenviz.api.run import Run
-from tokenviz.core.prose import Sentence, TrainingStep, counted, joined, say
+from tokenviz.core.prose import Sentence, Slot, TrainingStep, counted, joined, say
 from tokenviz.training.events import Merge
 from tokenviz.training.log import Replayed
 from tokenviz.views.names import marked
@@ -83,7 +83,8 @@ class RealMergeStep(StepRecord[Merge]):
     def _told(self, heading: str, *step: TrainingStep) -> Sentence:
         merge, pieces = self.event, self.run.pieces
         left, right, count = merge.winner[:3]
-        values = [*step, real_name(self.run), pieces[left], pieces[right], pieces[merge.token]]
+        made = pieces[left], pieces[right], pieces[merge.token]
+        values: tuple[Slot, ...] = (*step, real_name(self.run), *made)
         template = heading + "{} merges {} + {} → {}. The pair "
         if not count:
             template += "never occurs in your corpus"
