@@ -72,8 +72,10 @@ def _merge(model: Model, left: Piece, right: Piece) -> Sentence:
 
 def _score_sentence(model: Unigram, piece: Piece, score: float) -> Sentence:
     if piece not in model.ids:
-        template = "Add the piece {} with a probability of {} (a log probability of {})."
-        return say(template, piece, _probability(score), signed(score))
+        template = "Add the piece {} with a probability of {} (a log probability of {}){}."
+        is_rarest = score < min(model.scores) + 0.01
+        remark = ", which is as low as that of the rarest piece" if is_rarest else ""
+        return say(template, piece, _probability(score), signed(score), remark)
     old = model.scores[model.ids[piece]]
     return say(
         "{} the probability of {} from {} to {} (its log probability from {} to {}).",

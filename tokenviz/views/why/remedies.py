@@ -88,6 +88,8 @@ def _title(remedy: Remedy) -> str:
         return f"Add {counted(number, 'token')}"
     if actions == {"set_score"}:
         return f"Change {counted(number, 'probability', 'probabilities')}"
+    if actions == {"merge_before"} and len(remedy.new_tokens) == number:
+        return f"Add {counted(number, 'early merge')}"
     if actions <= {"merge_before", "merge_after"}:
         return "Change the order of merges"
     return f"Make {counted(number, 'change')}"
