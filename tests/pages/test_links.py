@@ -47,8 +47,6 @@ def values(kind):
             return st.integers(0, 50)
         case inspect.NamedTupleType():
             return st.tuples(*(values(field.type) for field in kind.fields))
-        case inspect.EnumType():
-            return st.sampled_from(kind.cls)
         case inspect.BytesType():
             return st.binary(max_size=4)
     raise TypeError(kind)
