@@ -17,6 +17,7 @@ from benchmarks import (
     real_replay,
     site,
     tour,
+    widget,
     working,
 )
 
@@ -36,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "browsing": app.browsing,
     "tour": tour.report,
     "site": site.report,
+    "widget": widget.report,
     "classroom": app.classroom,
     "memory": memory.long_day,
     "pastes": memory.pastes,

@@ -1,4 +1,4 @@
-"""Record the pictures of the README and the tutorial from the real app.
+"""Record the pictures of the README and the tutorial from the real app and JupyterLab.
 
 Run `python -m benchmarks.pictures`. It needs Chromium, and `tokenviz fetch gpt2 bert t5 xlm-r`.
 """
@@ -11,12 +11,14 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.visitor import server
+from benchmarks.widget import widget_of
 
 _ROOT = Path(__file__).parents[1]
 _DOCS = _ROOT / "docs"
 _IS_SETTLED = (_ROOT / "tests" / "browser" / "settled.js").read_text(encoding="utf-8")
 _STEPS = (*range(1, 9), 12, 18, 26, 37, 50, 70, 100, 140, 190, 250)
 _COLOURS = 128
+_WIDGET_CELL = 'import tokenviz as tv\n\ntv.explore(["gpt2", "bert", "t5"])'
 
 
 def record() -> None:
@@ -30,6 +32,7 @@ def record() -> None:
             page.goto(f"http://localhost:{port}")
             scene(page)
             page.close()
+        _widget(browser.new_page(viewport={"width": 1280, "height": 1200}))
 
 
 def _replay(page: Page) -> None:
@@ -82,6 +85,14 @@ def _tutorial(page: Page) -> None:
     _save(page, "tutorial/languages")
 
 
+def _widget(page: Page) -> None:
+    with widget_of(_WIDGET_CELL, page) as widget:
+        widget.get_by_role("textbox").fill("Any word that the class calls out: unhappiness")
+        widget.get_by_text("appiness", exact=True).wait_for()
+        cell = page.locator(".jp-Cell").first.screenshot(animations="disabled")
+        _write(Image.open(io.BytesIO(cell)).convert("RGB"), "widget")
+
+
 def _type(page: Page, label: str, text: str) -> None:
     _settle(page)
     page.get_by_role("textbox", name=label).fill(text)
@@ -98,8 +109,12 @@ def _screenshot(page: Page) -> Image.Image:
 
 
 def _save(page: Page, name: str) -> None:
+    _write(_screenshot(page), name)
+
+
+def _write(picture: Image.Image, name: str) -> None:
     """Save with a palette, which makes a screenshot about three times smaller."""
-    picture = _screenshot(page).quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    picture = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     path = _DOCS / f"{name}.png"
     path.parent.mkdir(exist_ok=True)
     picture.save(path, optimize=True)

@@ -15,7 +15,7 @@ from statistics import median
 from threading import Thread
 from typing import NamedTuple
 
-from playwright.sync_api import BrowserContext, BrowserType, Page, sync_playwright
+from playwright.sync_api import BrowserContext, BrowserType, Locator, Page, sync_playwright
 
 import tokenviz as tv
 from benchmarks.cases import corpus
@@ -34,14 +34,14 @@ _TIME_FIRST_ANSWER = """async (box) => {
     return performance.now();
 }"""
 # From the input event until the frame after the new screen is painted.
-_TIME_TYPING = """async (text) => {
-    const box = document.querySelector("main").shadowRoot.querySelector("textarea");
+_TIME_TYPING = """async (box, text) => {
+    const screen = box.getRootNode().host;
     const times = [];
     for (let length = 1; length <= text.length; length++) {
         const start = performance.now();
         box.value = text.slice(0, length);
         box.dispatchEvent(new Event("input", { bubbles: true }));
-        while (document.body.dataset.python !== "idle") await new Promise((go) => setTimeout(go));
+        while (screen.ariaBusy === "true") await new Promise((go) => setTimeout(go));
         await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
         times.push(performance.now() - start);
     }
@@ -67,7 +67,7 @@ def report(older: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
         build(folder := Path(scratch, "site"))
         _first_answers(driver.chromium, [folder, older] if older else [folder])
-        with _serving(folder) as (url, requested), _browser(driver.chromium) as context:
+        with serving(folder) as (url, requested), browser(driver.chromium) as context:
             page = context.new_page()
             _opening(page, url, requested)
             _typing(page)
@@ -75,7 +75,7 @@ def report(older: Path | None = None) -> None:
 
 
 @contextmanager
-def _serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
+def serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
     """Yields the URL, and the list of files that have been requested."""
     requested: list[str] = []
 
@@ -90,7 +90,7 @@ def _serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 @contextmanager
-def _browser(chromium: BrowserType) -> Iterator[BrowserContext]:
+def browser(chromium: BrowserType) -> Iterator[BrowserContext]:
     """A new profile that keeps its caches on the disk, as a user's does."""
     with (
         tempfile.TemporaryDirectory() as profile,
@@ -126,7 +126,7 @@ def _described(visits: _Visits) -> str:
 
 
 def _visits(chromium: BrowserType, folder: Path, path: str) -> _Visits:
-    with _serving(folder) as (url, requested), _browser(chromium) as context:
+    with serving(folder) as (url, requested), browser(chromium) as context:
         first = _seconds_to_tokens(context, url + path)
         # What the service worker then stores for offline use keeps nobody waiting.
         needed = takewhile(lambda file: not file.endswith("service_worker.js"), requested)
@@ -158,6 +158,12 @@ def _compressed(paths: Iterable[str]) -> int:
     return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files if file.is_file())
 
 
+def keystroke_times(box: Locator, text: str) -> list[float]:
+    """In milliseconds, for each character that is typed into a screen's text box."""
+    times: list[float] = box.evaluate(_TIME_TYPING, text)
+    return times
+
+
 def _typing(page: Page) -> None:
     for name, text in (
         ("Tokenize", "The otter's unhappiness cost $12.50"),
@@ -165,7 +171,7 @@ def _typing(page: Page) -> None:
     ):
         page.get_by_role("link", name=name).click()
         page.locator(f"main[data-page={name.lower()}] .tv").first.wait_for()
-        times = page.evaluate(_TIME_TYPING, text)
+        times = keystroke_times(page.locator("main textarea").first, text)
         print(f"A keystroke on {name}: {median(times):.0f} ms, at most {max(times):.0f} (100 ms)")
 
 
