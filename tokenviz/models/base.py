@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import compress, count, repeat
 from operator import is_
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from tokenviz.core.tokens import Kind, Piece
 
@@ -35,6 +35,14 @@ class Model(ABC):
 
     def encode_all(self, words: Iterable[str]) -> dict[str, tuple[int, ...]]:
         return {word: self.encode(word) for word in words}
+
+    def extended(self, new: tuple[Piece, ...], **changes: Any) -> Self:
+        """With more entries at the end. Copying the look-up table is faster than rebuilding it."""
+        model = replace(self, pieces=self.pieces + new, **changes)
+        numbered = enumerate(new, len(self.pieces))
+        added = {piece.data: i for i, piece in numbered if piece.kind is Kind.PLAIN}
+        vars(model)["_plain_ids"] = self._plain_ids | added | dict(self.lookalikes)
+        return model
 
     @cached_property
     def ids(self) -> dict[Piece, int]:

@@ -105,12 +105,15 @@ class _Draft:
                 raise InputError(f"This change doesn't fit a {self.model.name} tokenizer.")
 
     def finish(self) -> Model:
-        parts: dict[str, Any] = {"pieces": tuple(self.pieces), "lookalikes": self.lookalikes}
+        parts: dict[str, Any] = {}
         if isinstance(self.model, BPE):
             parts["merges"] = MergeTable(*self.merges)
         elif isinstance(self.model, Unigram):
             parts["scores"] = tuple(self.scores)
-        return replace(self.model, **parts)
+        pieces, size = tuple(self.pieces), len(self.model.pieces)
+        if pieces[:size] == self.model.pieces:
+            return self.model.extended(pieces[size:], **parts)
+        return replace(self.model, pieces=pieces, lookalikes=self.lookalikes, **parts)
 
     def _id(self, piece: Piece) -> int:
         if not self._has(piece):

@@ -58,9 +58,10 @@ class Goal:
     def small_model(self, model: Model) -> Model:
         """The model with only the entries that these words could use, which is quick to edit."""
         text = "\0".join(target.word for target in self.targets).encode()
-        pieces, unknown = model.pieces, Kind.UNKNOWN
-        # An unknown token is needed for any character that has no entry.
-        kept = {i for i, (data, kind) in enumerate(pieces) if data in text or kind is unknown}
+        pieces = model.pieces
+        kept = {i for i, piece in enumerate(pieces) if text.find(piece.data) >= 0}
+        if model.unknown_id is not None:
+            kept.add(model.unknown_id)
         lookalikes = {typed: i for typed, i in model.lookalikes.items() if typed in text}
         kept.update(lookalikes.values())
         if isinstance(model, Unigram):  # the lowest score sets the unknown token's
