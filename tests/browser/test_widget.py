@@ -58,7 +58,7 @@ def use_each_kind(page):
         replay.get_by_role("slider", name="Training step").fill("12")
         replay.locator(f".tvp {lane} .tv-token").first.click()
         heading = replay.locator("[data-pane=detail] .note").first
-        expect(heading).to_have_text(f"{name} trained here, step 12")
+        expect(heading).to_contain_text(f"{name} trained here, step 12")
 
     table.locator("svg [data-click]").nth(2).click()
     expect(table.get_by_label("Language", exact=True)).to_have_value("spa")

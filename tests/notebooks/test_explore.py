@@ -44,7 +44,9 @@ class Browser:
         return self.send("act", key, value, pane)
 
     def drawing(self, pane="main"):
-        return self.send("draw", pane=pane)["reply"]["screen"]
+        while (drawing := self.send("draw", pane=pane)["reply"]["screen"])["working"]:
+            self.send("advance", pane=pane)
+        return drawing
 
     def reads(self, pane="main"):
         drawing = self.drawing(pane)
@@ -135,6 +137,27 @@ def test_a_step_in_a_words_history_moves_the_player_or_else_opens_one():
     assert player["digest"] == Browser(RUN).drawing()["parts"]["player"]["digest"]
     finished.act("button-back", pane="detail")
     assert finished.drawing("detail")["page"] == "why"
+
+
+def test_a_remedy_that_is_tried_becomes_the_widgets_tokenizer():
+    browser = Browser(RUN.tokenizer, "otter")
+    browser.click_token()
+    browser.act("show", "not", "detail")
+    browser.act("split", "ott|er", "detail")
+    browser.act("view-remedies", {"remedy": "0"}, "detail")
+    assert browser.widget.tokenizer.encode("otter").labels == ["ott", "er"]
+    browser.act("button-unchanged", pane="detail")
+    assert browser.widget.tokenizer is RUN.tokenizer
+
+
+def test_a_loaded_tokenizers_history_opens_its_replay_and_names_the_corpus(tmp_path):
+    RUN.tokenizer.save(tmp_path / "saved.json")
+    browser = Browser({"Mine": tmp_path / "saved.json"}, "the")
+    browser.click_token()
+    browser.act("show", "history", "detail")
+    browser.act("view-history", {"train": "2"}, "detail")
+    assert "the merges of Mine, and “your corpus” is “A short story”" in browser.reads("detail")
+    assert browser.drawing("detail")["parts"]["player"]["position"]["step"] == 2
 
 
 def test_a_table_shows_its_own_figures_and_the_chosen_tokenizer():

@@ -22,7 +22,7 @@ def keys(visitor):
 @pytest.mark.parametrize("name", [name for name in PAGES if page_named(name).setup])
 def test_a_bare_page_keeps_its_pictures_and_loses_its_setup(name):
     whole, setup = Visitor(f"/{name}"), set(page_named(name).setup)
-    assert setup <= keys(whole)
+    assert setup & keys(whole)
     shown = bare(f"/{name}")
     assert not keys(shown) & {*setup, "tokenizer", "tokenizers", "corpus", "save"}
     assert not shown.blocks(Heading)

@@ -12,6 +12,7 @@ from tokenviz.pages.session import Session
 from tokenviz.pages.shared.blocks import Block, Change, Heading, Note, Row
 from tokenviz.pages.shared.controls import Button
 from tokenviz.pages.shared.tokenizers import Picked, pick_one
+from tokenviz.pages.why import trying
 from tokenviz.screen.screen import Action, Screen
 
 _IS_OPEN = "panel"  # the name of a choice
@@ -37,6 +38,7 @@ class DetailScreen(Screen):
         host.held = above.held
         super().__init__(DivertedSession(host, divert), host)
         self._first_page = ""
+        self.run_name = ""  # which of two runs it is about
 
     @property
     def is_open(self) -> bool:
@@ -44,10 +46,12 @@ class DetailScreen(Screen):
 
     @property
     def explained(self) -> Picked | None:
-        """The tokenizer that Why is showing, if it is."""
+        """The tokenizer that Why is showing, if it is, with any remedy that is being tried."""
         if self.is_open and self.session.page == "why":
             with suppress(TokenvizError):  # the panel shows the error
-                return pick_one(self.session.state.selection, self.host)
+                state = self.session.state
+                original = pick_one(state.selection, self.host)
+                return trying.shown(original, state.changes, self.host).picked
         return None
 
     def open(self, change: Change, run: Run | None) -> None:
@@ -74,7 +78,8 @@ class DetailScreen(Screen):
         page, picked = self.session.page, self.explained
         title: list[Block] = [Heading(PAGES[page])]
         if picked:
-            title = [Heading("Why does it split like that?"), Note(picked.title)]
+            name = f"{self.run_name}: {picked.title}" if self.run_name else picked.title
+            title = [Heading("Why does it split like that?"), Note(name)]
         buttons = [Button("close", "Close", Change({_IS_OPEN: None}))]
         if page != self._first_page:
             buttons.insert(0, Button("back", "Back", Change(page=self._first_page)))

@@ -80,7 +80,10 @@ class RunsScreen(SubjectScreen):
         return runs[self._clicked], timeline(*runs).steps[self._clicked]
 
     def _explain(self, token: ClickedToken) -> Change:
-        shown, self._clicked = self._shown, token.lane
+        shown = self._shown
+        if shown.names:
+            self._clicked = token.lane
+        self.detail.run_name = shown.names[token.lane] if shown.names else ""
         trained = shown.runs[token.lane]
         at = None if token.step == trained.run.steps else token.step
         return ask_why(at_step(trained, at), shown.sample, token.start, token.end, at=at)

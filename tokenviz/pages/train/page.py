@@ -40,8 +40,10 @@ def screen(state: TrainState, host: Host) -> Iterator[Block]:
         return
     homework.forget(host)
     lanes = lanes_of(state, host)
-    setup = _story_controls(state, host) if state.story else _controls(state, lanes)
-    yield Group(setup, key="setup")
+    if state.story:  # its note names the run, so a bare page keeps that
+        yield Group(_story_controls(state, host))
+    else:
+        yield Group(_controls(state, lanes), key="setup")
     shown = shown_runs(state, host)
     yield Group([Note(note) for note in shown.notes])
     about_choices = challenge.board if challenge.is_open(state) else forks.banner
@@ -165,4 +167,4 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     )
 
 
-PAGE = Page(TrainState, resolve, screen, setup=("masthead", "setup"))
+PAGE = Page(TrainState, resolve, screen, setup=("masthead", "setup", "own-corpus", "own-training"))

@@ -1,7 +1,9 @@
 """The control that chooses a real tokenizer to replay, and the way back to training."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from tokenviz.core.errors import TokenvizError
 from tokenviz.pages.shared.ask_why import ask_why
 from tokenviz.pages.shared.blocks import Block, Change, Note, Row
 from tokenviz.pages.shared.controls import Button, Choice
@@ -35,7 +37,10 @@ def built_in_banner(lane: Lane, save: Block) -> Iterator[Block]:
     """For a link from another page, which replays on a built-in corpus."""
     corpus = lane.recipe.corpus
     text = "the same text in several languages" if corpus in MIXES else f"“{TITLES[corpus]}”"
-    note = f"These are the merges of {title_of(lane.replay)}, and “your corpus” is {text}."
+    title = title_of(lane.replay)
+    with suppress(TokenvizError):  # the replay meets the same error, and shows it
+        title = pick(lane.replay, lane.host).title
+    note = f"These are the merges of {title}, and “your corpus” is {text}."
     own = Button("own-corpus", "Choose the corpus", Change({"story": None}))
     leave = Change({**OWN_TRAINING, **_FROM_THE_START})
     back = Button("own-training", "Back to your training", leave, primary=True)
