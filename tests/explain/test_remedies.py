@@ -152,9 +152,14 @@ def test_changes_to_the_training_are_the_least_that_training_afresh_confirms():
 
 
 def test_a_unigram_corpus_can_be_changed_too():
-    remedies = hug_unigram().tokenizer.why_not(["b", "un"]).remedies()
-    remedies = remedies or hug_unigram().tokenizer.why_not(["bu", "n"]).remedies()
-    assert any(remedy.trains for remedy in remedies) or "no change to the training" in str(remedies)
+    def split(text):
+        return tv.train(text, "unigram", vocab_size=285).tokenizer.encode("antenna").labels
+
+    *_, remedy = subject("unigram").why_not([" antenna"]).remedies()
+    times = remedy.edits[0].amount
+    assert (
+        split(PROSE + " antenna" * times) == ["·antenna"] != split(PROSE + " antenna" * (times - 1))
+    )
 
 
 def test_a_large_corpus_is_trained_again_only_on_request():
