@@ -52,3 +52,13 @@ def test_a_tokenizer_that_cannot_be_fetched_is_named():
     visit = Visit(offline, {"tiny": Included("Tiny", "tokenizers/1", ["tokenizer.json"])})
     with pytest.raises(UnavailableError, match=r"Tiny can't be loaded\. You seem to be offline"):
         visit.host.load("tiny")
+
+
+def test_frames_that_the_browser_has_are_not_made_again(monkeypatch):
+    visit, link = Visit(None, {}), {"page": "train", "url": {"text": "frames that it has"}}
+    player = ask(visit, "open", **link)["screen"]["parts"]["player"]
+    with monkeypatch.context() as patch:
+        patch.setattr("tokenviz.pages.shared.player.cached", None)
+        again = ask(visit, "open", **link, known_digests=[player["digest"]])
+    assert again["screen"]["parts"]["player"] == player | {"frames": None}
+    assert ask(visit, "open", **link)["screen"]["parts"]["player"] == player

@@ -46,6 +46,7 @@ class Screen:
 
     def draw(self, action: Action, *notices: Block) -> dict[str, Any]:
         drawing = Drawing(self.host, action.open_panels, action.known_digests)
+        self.host.frames_in_browser = action.known_digests
         html = drawing.all([self.session.link_problems, *notices]) + drawing.all(self.blocks())
         self._drawing = drawing
         return {

@@ -47,6 +47,7 @@ class Host:
         self.run_names: tuple[str, str] | None = None  # if it has two
         self.failures: dict[str, str] = {}  # why each download failed, until it is tried again
         self.versions: dict[str, Found] = {}  # of Hub tokenizers, which one visit keeps using
+        self.frames_in_browser: list[str] = []  # by digest; these needn't be made to draw the page
         self.visit_id = secrets.token_hex(4)  # tells this user's own click apart from a link
         if limits.is_public():
             self.has_downloads = False

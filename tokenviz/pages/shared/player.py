@@ -90,6 +90,8 @@ def _frames(
     """The result of `make(*runs, *more)`, as long work if it would delay other users."""
     if effort <= _QUICK_EFFORT:
         host.forget(_SLOT)
+        if digest in host.frames_in_browser:
+            return Frames(digest, b"")
         return Frames(digest, cached(("frames", digest), lambda: make(*runs, *more)))
     copies = map(replace, runs)  # so that their caches aren't sent to the worker
     job = _SLOT, f"frames:{digest}", "Preparing the replay"

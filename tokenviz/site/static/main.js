@@ -27,7 +27,7 @@ let latest;
 const uploads = new Map();
 /** @type {Request[]} the one that Python is answering, and then those that wait */
 let pending = [];
-let hasChosen = false;
+let hasChosen = keptUnanswered().length > 0;
 let showsOpening = false;
 let lastTypedKey = "";
 let slowTimer = 0;
@@ -211,6 +211,6 @@ addEventListener("popstate", () => {
   openUrl();
   if (!latest) showOpeningOfUrl();
 });
+showOpening(document);
 showStatus(LOADING, { share: 0 });
 openUrl();
-showOpening(document);
