@@ -46,7 +46,7 @@ def changed_html(name: str, sentences: Sequence[Sentence]) -> str:
 
 
 def heading_html() -> str:
-    return f'<p class="tv-reason tv-remedies-heading">{QUESTION}</p>'
+    return f'<p class="tv-remedies-heading">{QUESTION}</p>'
 
 
 def remedies_html(remedies: Remedies, effects: Sequence[SideEffects]) -> str:
