@@ -78,7 +78,7 @@ def _waits(chart: LanguageChart, book: Phrasebook) -> dict[str, Any]:
     served: dict[int, tuple[list[int], list[Any]]] = {}
     for row, bar in enumerate(chart.bars):
         step = steps_waited(bar)
-        wait = say("never 10% shorter") if step is None else say("10% shorter at step {}", step)
+        wait = say("10% shorter at step {}", step) if step else say("not 10% shorter by the end")
         rows.append(bar._asdict() | {"wait": book.pack(wait)})
         for step in bar.tokens[0][1:]:
             served.setdefault(step, ([], note))[0].append(row)
