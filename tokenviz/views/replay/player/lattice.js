@@ -44,8 +44,12 @@ export function latticePart(writer, { words, opening }, host) {
       return { index, arc, label, chip, chance };
     });
     const layers = [...parts.map(({ arc }) => arc), ...parts.map(({ label }) => label)];
+    const letters = Math.max(...word.edges.map((edge) => edge[2]));
     const element = el("div", "tvp-arcs", ...layers);
-    element.style.setProperty("--columns", `${Math.max(...word.edges.map((edge) => edge[2]))}`);
+    for (let position = 0; position <= letters; position++) {
+      element.appendChild(el("i")).style.gridArea = `1 / ${position + 1}`;
+    }
+    element.style.setProperty("--columns", `${letters}`);
     element.style.setProperty("--rows", `${Math.max(...word.edges.map((edge) => edge[3]))}`);
     return { element, parts };
   });
