@@ -19,6 +19,8 @@ import { mountScreen } from "../../screen/static/mount.js";
  * @property {(event: string, listener: (message: Message, buffers: any[]) => void) => void} off
  */
 
+// Cells that depend on the widget run in a pause, so that they don't hold up the typing.
+const PAUSE_MS = 250;
 const KERNEL_PATIENCE_MS = 2000;
 const NO_ANSWER =
   "Waiting for Python. It may be running a cell. If it was restarted, run this cell again.";
@@ -41,7 +43,12 @@ function renderExplorer({ model, el }) {
     panes[pane] = mountPane(element, status, (action) => model.send({ view, pane, action }));
   }
 
-  let edits = 0;
+  let editTimer = 0;
+  function announceEdit() {
+    model.set("_edits", `${view}:${editTimer}`);
+    model.save_changes();
+  }
+
   /** @param {Message} message @param {any[]} buffers */
   function hear(message, buffers) {
     for (const [name, pane] of Object.entries(panes)) {
@@ -52,8 +59,8 @@ function renderExplorer({ model, el }) {
       }
     }
     if (message.view === view && message.redraw?.length) {
-      model.set("_edits", `${view}:${++edits}`);
-      model.save_changes();
+      clearTimeout(editTimer);
+      editTimer = setTimeout(announceEdit, PAUSE_MS);
     }
   }
   model.on("msg:custom", hear);
@@ -62,6 +69,7 @@ function renderExplorer({ model, el }) {
   panes.main.open(drawing);
   for (const pane of Object.values(panes)) pane.redraw(false);
   return () => {
+    clearTimeout(editTimer);
     model.off("msg:custom", hear);
     for (const pane of Object.values(panes)) pane.destroy();
     frame.remove();
@@ -124,7 +132,8 @@ function shareKeys(frame) {
   const isForNotebook = ({ key, shiftKey, ctrlKey, metaKey }) =>
     key === "Enter" ? shiftKey || ctrlKey || metaKey : key === "s" && (ctrlKey || metaKey);
   /** @param {KeyboardEvent} event */
-  const mark = (event) => frame.toggleAttribute("data-lm-suppress-shortcuts", !isForNotebook(event));
+  const mark = (event) =>
+    frame.toggleAttribute("data-lm-suppress-shortcuts", !isForNotebook(event));
   frame.addEventListener("keydown", mark, true); // JupyterLab looks for this attribute
   frame.addEventListener("keydown", (event) => {
     if (!isForNotebook(event) && event.key !== "Escape") event.stopPropagation();
