@@ -59,7 +59,8 @@ def edited(tokenizer: Encoder, edits: Sequence[Edit]) -> Encoder:
     if clashes := [piece for piece in model.pieces[tokenizer.vocab_size :] if piece.data in typed]:
         raise InputError(f"{quote(clashes[:1])} is an added token, so it can't get a second id.")
     parts = {part.name: getattr(tokenizer, part.name) for part in fields(Encoder)}
-    return type(tokenizer)(**parts | {"model": model, "name": changed_name(tokenizer)})
+    parts.update(model=model, name=changed_name(tokenizer))
+    return type(tokenizer)(**parts)
 
 
 def changed_name(tokenizer: Encoder) -> str:

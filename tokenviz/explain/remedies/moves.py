@@ -30,13 +30,18 @@ _MARGIN = 1e-4  # a score must win by more than any rounding error
 def strategies(model: Model, goal: Goal) -> list[list[Strategy]]:
     """Groups of similar strategies. Each group gives at most one remedy."""
     if isinstance(model, BPE):
-        groups = [[_remove], [_get_ahead_on_left, _get_ahead_on_right], [_delay]]
+        groups: list[list[_Escape]] = [
+            [_remove],
+            [_get_ahead_on_left, _get_ahead_on_right],
+            [_delay],
+        ]
         return [[partial(_merge_moves, escape) for escape in group] for group in groups]
     if isinstance(model, Unigram):
         rarest_first = sorted(goal.pieces, key=partial(_score, model))[:_MOST_FAVOURITES]
         raising: list[Strategy] = [partial(_score_moves, "raise", p) for p in rarest_first]
-        others = partial(_score_moves, "lower", None), partial(_score_moves, "remove", None)
-        return [raising, *([strategy] for strategy in others)]
+        lowering: Strategy = partial(_score_moves, "lower", None)
+        removing: Strategy = partial(_score_moves, "remove", None)
+        return [raising, [lowering], [removing]]
     return [[_match_moves]]
 
 
