@@ -90,6 +90,9 @@ def _title(remedy: Remedy) -> str:
         return f"Change {counted(number, 'probability', 'probabilities')}"
     if actions == {"merge_before"} and len(remedy.new_tokens) == number:
         return f"Add {counted(number, 'early merge')}"
+    if actions in ({"merge_before"}, {"merge_after"}) and not remedy.new_tokens:
+        when = "earlier" if "merge_before" in actions else "later"
+        return f"Make {counted(number, 'merge')} {when}"
     if actions <= {"merge_before", "merge_after"}:
         return "Change the order of merges"
     return f"Make {counted(number, 'change')}"
