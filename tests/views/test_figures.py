@@ -196,7 +196,7 @@ def test_a_missing_font_is_named(monkeypatch, tmp_path):
         (lambda: RESULTS["encoding"]().save_figure("a.svg", view="x"), "view"),
         (lambda: RESULTS["tree"]().save_figure("a.svg", word="pug"), "no word “pug”"),
         (lambda: RESULTS["tree"]().save_figure("a.svg", word=3), "must be a str"),
-        (lambda: RESULTS["lattice"]().save_animation("a.gif"), "Only BPE"),
+        (lambda: hug("wordpiece").at(0).explain("hug").save_animation("a.gif"), "Only BPE"),
         (lambda: hug().tokenizer.explain("").save_figure("a.svg"), "no split to draw"),
         (lambda: RESULTS["bars"]().save_figure("a.svg", metric="x"), "no metric"),
     ],
