@@ -30,6 +30,7 @@ def widget_of(cell: str, page: Page) -> Iterator[Locator]:
         widget = page.locator(".tv-explorer")
         widget.locator(_SHOWN).first.wait_for()
         yield widget
+        page.close()  # before its server stops, or it would keep reconnecting
 
 
 def report() -> None:
