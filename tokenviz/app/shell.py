@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cache
+from typing import Literal
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -36,13 +37,15 @@ def main() -> None:
     st.set_page_config(page_title="tokenviz", page_icon=icon, layout="wide")
     st.logo(icon)
     pages, unlisted = _pages()
-    current = st.navigation([*pages.values(), unlisted], position="top")
+    visit = session()
+    visit.is_embed = st.context.is_embedded
+    position: Literal["hidden", "top"] = "hidden" if visit.is_embed else "top"
+    current = st.navigation([*pages.values(), unlisted], position=position)
     name = current.url_path or _FRONT
     st.set_page_config(page_title=f"{name.title()} · tokenviz")
     st.html(f"<style>{app_static('app.css')}</style>")
-    shell = component("shell", "shell.js", "", app_static("clicks.js"))
-    shell(key="shell", on_rerun_change=stay)
-    visit = session()
+    shell = component("shell", "shell.js", "", app_static("clicks.js") + static("embed.js"))
+    shell(key="shell", data={"isEmbed": visit.is_embed}, on_rerun_change=stay)
     if connected_tab().path == current.url_path and visit.page != name:
         switch_to(pages[visit.page])
     with warm_up.drawing(name):

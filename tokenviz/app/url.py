@@ -2,7 +2,8 @@
 
 Only Streamlit adds entries to the history: one for each choice, and one for each change of page.
 static/url.js amends the current entry, for what is not worth an entry of its own: filling in a new
-page's URL, more typing in the same box, and the player's steps.
+page's URL, more typing in the same box, and the player's steps. An embed adds no entry, because a
+frame shares its history with the page around it.
 
 Widgets with `bind="query-params"` can't do this job, because a URL also holds choices whose
 controls are on other pages, and one action can change several choices.
@@ -46,7 +47,7 @@ def read_url(page: str, path: str) -> bool:
 def write_url() -> None:
     visit, this = session(), tab()
     url = visit.url()
-    is_new_entry = this.entry == "new" and url != this.url
+    is_new_entry = this.entry == "new" and url != this.url and not visit.is_embed
     this.url, this.entry = url, None
     if is_new_entry:
         this.streamlit_url = url

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import quote
 
 from tokenviz.core import limits
 from tokenviz.core.prose import listed
@@ -11,14 +10,14 @@ from tokenviz.pages.shared.bare import SHARED_SETUP, without_setup
 from tokenviz.pages.shared.blocks import Block, Change, Group, Note, Problem, guarded
 from tokenviz.pages.shared.cache import digest_of
 from tokenviz.pages.shared.controls import Upload
+from tokenviz.pages.shared.embed import self_contained, tokenizer_caption
 from tokenviz.pages.shared.host import Files, Host
 from tokenviz.pages.shared.page import page_named
-from tokenviz.pages.shared.state import Given, as_text, parameters
+from tokenviz.pages.shared.state import Given, as_text, is_too_long, parameters
 
 # A text too long for a URL stays in the browser's tab, and the URL holds "name_kept=digest".
 KEPT = "_kept"
 
-_LONGEST_VALUE = 4000  # characters, once percent-encoded
 _MOST_KEPT = 6
 
 
@@ -26,6 +25,7 @@ class Session:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.page = next(iter(PAGES))
+        self.is_embed = False  # whether this visit is in a frame of someone else's page
         self.choices: dict[str, str] = {}  # as URL text, the oldest choice first
         self.kept: dict[str, str] = {}  # the latest long texts, and their digests
         self._link_problems: list[Block] = []  # shown until the user does something
@@ -36,9 +36,13 @@ class Session:
         return self._resolve(Given(self.choices))
 
     def screen(self) -> Iterator[Block]:
-        state = self.state
-        yield from guarded(page_named(self.page).screen(state, self.host))
-        if any(_is_long(parameter.text) for parameter in parameters(state)):
+        state, page = self.state, page_named(self.page)
+        if self.is_embed:
+            yield from self_contained(without_setup(self.bare_screen(), page.not_embedded))
+            yield from tokenizer_caption(state)
+            return
+        yield from guarded(page.screen(state, self.host))
+        if any(is_too_long(parameter.text) for parameter in parameters(state)):
             yield Note(
                 "Your text is too long for a link. It is kept in this browser tab, so you can "
                 "reload the page, but anyone else who opens the link won't get the text."
@@ -59,13 +63,15 @@ class Session:
         """The URL parameters that reopen exactly this screen."""
         url = {}
         for name, text, is_default, _ in parameters(self.state):
-            if _is_long(text):
+            if is_too_long(text):
                 url[name + KEPT] = self.keep(text)
             elif not is_default:
                 url[name] = text
         return url
 
     def apply(self, change: Change) -> None:
+        if self.is_embed and change.page:
+            return
         self._link_problems = []
         for name, value in change.values.items():
             self._choose(name, None if value is None else as_text(value))
@@ -161,7 +167,3 @@ def _as_choices(state: object) -> dict[str, str | None]:
         one.name: None if one.is_default and one.text == as_text(None) else one.text
         for one in parameters(state)
     }
-
-
-def _is_long(text: str) -> bool:
-    return len(text) > _LONGEST_VALUE or len(quote(text, errors="replace")) > _LONGEST_VALUE

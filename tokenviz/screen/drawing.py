@@ -11,6 +11,7 @@ from tokenviz.pages.shared import blocks
 from tokenviz.pages.shared.blocks import Block, Change, guarded
 from tokenviz.pages.shared.controls import Upload
 from tokenviz.pages.shared.deck import Deck
+from tokenviz.pages.shared.embed import EmbedCode
 from tokenviz.pages.shared.player import ClickedToken, Player
 from tokenviz.screen.host import ScreenHost
 from tokenviz.views import chart_still
@@ -131,6 +132,12 @@ def _download(download: blocks.Download, drawing: Drawing) -> str:
     key = f"{download.label} {earlier + 1}" if earlier else download.label
     drawing.downloads[key] = download
     return tag("button", escape(download.label), data_download=key)
+
+
+@draw.register
+def _embed_code(code: EmbedCode, drawing: Drawing) -> str:
+    button = tag("button", "Copy embed code", data_embed_theme=code.theme)
+    return button + tag("p", "", class_="note", role="status")
 
 
 @draw.register

@@ -11,6 +11,7 @@ from tokenviz.app.jobs import waiting
 from tokenviz.app.render.dispatch import draw
 from tokenviz.core.errors import TokenvizError
 from tokenviz.pages.shared.blocks import Download, Heading, Note, Problem, Progress, View
+from tokenviz.pages.shared.embed import EmbedCode
 from tokenviz.views.assets import static
 
 
@@ -46,6 +47,14 @@ def _view(view: View) -> None:
         key=key,
         data={"html": view.html, "css": static(*view.styles), "clickable": bool(view.on_click)},
         on_clicked_change=clicked,
+    )
+
+
+@draw.register
+def _embed_code(code: EmbedCode) -> None:
+    st.html(
+        f'<button class="tv-app-button" data-embed-theme="{code.theme}">Copy embed code</button>'
+        '<p class="tv-app-note" role="status"></p>'
     )
 
 

@@ -77,7 +77,7 @@ function mountIn(host, header, frames, trigger) {
   });
   const hosted = { host, header, player };
   const page = document.querySelector('[data-testid="stMainBlockContainer"]');
-  if (header.turn && page) {
+  if (header.turn && page && !("embed" in document.body.dataset)) {
     const resizes = new ResizeObserver(() => {
       if (hostedPlayers.get(host) === hosted) requestAnimationFrame(() => fitToWindow(host));
       else resizes.disconnect();

@@ -1,5 +1,5 @@
 // Things about the whole window, which Streamlit has no setting for.
-// clicks.js, with `guardClicks`, is put before this.
+// clicks.js and views/embed.js are put before this.
 
 /** Popovers are drawn outside the app's element, where `light-dark()` wouldn't know the theme. */
 function shareColourScheme() {
@@ -40,10 +40,19 @@ function closePageListAfterChoice() {
   });
 }
 
-/** @param {{setTriggerValue: (name: string, value: unknown) => void}} component */
-export default function render({ setTriggerValue }) {
+/**
+ * @param {{data: {isEmbed: boolean},
+ *   setTriggerValue: (name: string, value: unknown) => void}} component
+ */
+export default function render({ data, setTriggerValue }) {
   if ("tokenviz" in document.body.dataset) return;
   document.body.dataset.tokenviz = "";
+  const page = document.querySelector('[data-testid="stMainBlockContainer"]');
+  if (data.isEmbed && page instanceof HTMLElement) {
+    document.body.dataset.embed = "";
+    fitToFrame(page);
+  }
+  offerEmbedCode("search");
   shareColourScheme();
   focusOpenedMenus();
   closePageListAfterChoice();

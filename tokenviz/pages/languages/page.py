@@ -36,7 +36,7 @@ def screen(state: LanguagesState, host: Host) -> Iterator[Block]:
     picked, notices = tokenizers.pick_all(state.selection, host)
     reading = upload.read(state, host) if state.source == "upload" else None
     texts, problems = (reading.texts, []) if reading else declaration.texts(state, picked)
-    settings = Row(_settings(state, picked, texts, notices), align="bottom")
+    settings = Row(_settings(state, picked, texts, notices), align="bottom", key="settings")
     yield Columns([_tokenizer_chooser(state), settings], [4, 5], align="bottom")
     yield Group([block for block in notices if not isinstance(block, Slider)])
     yield Group(upload.panel(state, host, reading) if reading else problems)
@@ -96,7 +96,7 @@ def _results(
     comparison = measuring.comparison_of(by_title, texts, reference, host)
     results = ShownComparison(state, comparison, by_title)
     yield from comparison_blocks(results)
-    yield from money.section(state, comparison, results.chosen)
+    yield Group(money.section(state, comparison, results.chosen), key="costs-section")
 
 
 def comparison_blocks(results: ShownComparison) -> Iterator[Block]:
@@ -112,4 +112,5 @@ def _all_figures(comparison: LanguageComparison) -> Iterator[Block]:
     yield View("figures", views.figures_html(comparison), views.STYLES)
 
 
-PAGE = Page(LanguagesState, resolve, screen, setup=("source",))
+_AROUND_THE_CHART = "settings", "detail", "all-figures", "costs-section"
+PAGE = Page(LanguagesState, resolve, screen, setup=("source",), not_embedded=_AROUND_THE_CHART)

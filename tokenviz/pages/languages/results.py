@@ -13,6 +13,7 @@ from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.blocks import Block, Change, Chart, Columns, Group, Menu, Note, Row, View
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Number
+from tokenviz.pages.shared.embed import embed_offer
 from tokenviz.pages.shared.figures import MENU_WIDTH, figure_blocks
 from tokenviz.pages.shared.tokenizers import Picked, title_of
 from tokenviz.views import languages as views
@@ -52,7 +53,7 @@ class ShownComparison:
         mixes = (key for key in self.state.selection.tokenizers if key in mix_tokenizers.TITLES)
         examples = notes(map(mix_tokenizers.description, mixes))
         caption = View("caption", views.caption_html(comparison, metric) + examples)
-        yield Columns([Group([chart, caption]), Group(self._detail())], [11, 10])
+        yield Columns([Group([chart, caption]), Group(self._detail(), key="detail")], [11, 10])
 
     def _save_menu(self) -> Menu:
         draw = partial(
@@ -61,7 +62,8 @@ class ShownComparison:
             metric=self.state.metric,
             chosen=self.chosen,
         )
-        blocks = figure_blocks(self.state.figure, "The chart", "languages", draw)
+        figure = figure_blocks(self.state.figure, "The chart", "languages", draw)
+        blocks = [*figure, embed_offer(self.state, self.state.figure.figure_theme)]
         return Menu("save", "Save", blocks, MENU_WIDTH)
 
     @property

@@ -50,7 +50,8 @@ class LanguagesState:
 def resolve(given: Given, host: Host) -> LanguagesState:
     """Open on the user's own mix, or else on an English-centred and a multilingual tokenizer."""
     usual = [TRAINED] if Recipe.resolve(given).corpus in MIXES else _contrasting_pair(host)
-    return given.record(LanguagesState, selection=Selection.resolve(given, usual))
+    selection = Selection.resolve(given, usual)
+    return given.record(LanguagesState, selection=selection, figure=given.record(FigureStyle))
 
 
 def _contrasting_pair(host: Host) -> list[str]:

@@ -20,6 +20,7 @@ class Page(Generic[StateT]):
     resolve: Callable[[Given, Host], StateT]  # fills in whatever the user has not chosen
     screen: Callable[[StateT, Host], Iterator[Block]]  # the controls, views and downloads
     setup: tuple[str, ...] = ()  # the keys of its own blocks that `bare.py` leaves out
+    not_embedded: tuple[str, ...] = ()  # the keys of further blocks that an embed has no room for
 
 
 def page_named(name: str) -> Page[Any]:

@@ -8,6 +8,7 @@ what this computer has downloaded, so it is always in the URL.
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 import msgspec
 
@@ -15,6 +16,7 @@ Record = TypeVar("Record")
 
 _PREFIX = "prefix"
 _IN_BROWSER = "in_browser"
+_LONGEST_VALUE = 4000  # characters, once percent-encoded
 
 # Metadata for a field that the browser changes in the URL by itself, such as the player's step.
 CHANGED_IN_BROWSER = {_IN_BROWSER: True}
@@ -84,6 +86,11 @@ def as_text(value: object) -> str:
     ('hug', 'true', '["gpt2","bert"]')
     """
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def is_too_long(text: str) -> bool:
+    """Whether this value has to stay out of a URL."""
+    return len(text) > _LONGEST_VALUE or len(quote(text, errors="replace")) > _LONGEST_VALUE
 
 
 def _parse(text: str, kind: Any) -> Any:

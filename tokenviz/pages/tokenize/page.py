@@ -21,6 +21,7 @@ from tokenviz.pages.shared.blocks import (
 )
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Choices, Text, titled
+from tokenviz.pages.shared.embed import embed_offer
 from tokenviz.pages.shared.figures import MENU_WIDTH, FigureStyle, figure_blocks
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
@@ -42,7 +43,10 @@ _QUESTIONS = {
     "chat": "What does a chat model really receive?",
     "decode": "How do ids become text again?",
 }
-_HINT = "Point at a token to see its id and bytes. Click it to ask why."
+_HINT = (
+    "Point at a token to see its id and bytes. "
+    '<span class="tv-click-hint">Click it to ask why.</span>'
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +129,8 @@ def _save_menu(state: TokenizeState, picked: list[Picked]) -> Iterator[Block]:
         return readings_figure(sheet, _readings(state, picked), state.view)
 
     if state.text and (picked or state.baselines):
-        blocks = figure_blocks(state.figure, "The tokens", "tokens", draw)
+        figure = figure_blocks(state.figure, "The tokens", "tokens", draw)
+        blocks = [*figure, embed_offer(state, state.figure.figure_theme)]
         yield Menu("save", "Save", blocks, MENU_WIDTH)
 
 
@@ -138,7 +143,8 @@ def _controls(state: TokenizeState, picked: list[Picked]) -> Row:
             Choices("baselines", "Baselines", state.baselines, baselines, "pills", hide_label=True),
             *state.switches.toggles(),
             *_save_menu(state, picked),
-        ]
+        ],
+        key="options",
     )
 
 
@@ -178,4 +184,4 @@ def _read_baseline(kind: Baseline, text: str) -> Reading:
     return cached(("baseline", kind, text), compute)
 
 
-PAGE = Page(TokenizeState, resolve, screen, setup=("task",))
+PAGE = Page(TokenizeState, resolve, screen, setup=("task",), not_embedded=("options",))

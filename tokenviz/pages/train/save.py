@@ -11,6 +11,7 @@ from tokenviz.pages.shared import tasks
 from tokenviz.pages.shared.blocks import Block, Change, Columns, Download, Group, Note, Problem
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.controls import Button
+from tokenviz.pages.shared.embed import embed_offer
 from tokenviz.pages.shared.figures import FigureStyle, animation_blocks, figure_blocks
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.recipe import Trained
@@ -49,6 +50,7 @@ def downloads(state: TrainState, host: Host) -> Iterator[Block]:
         yield from _run_files(shown.runs[0], shown.sample, "")
     yield Note("The run and the page hold the corpus's words and an excerpt of its text.")
     yield from _figures(state.figure, shown)
+    yield embed_offer(state, state.figure.figure_theme)
     if not shown.names:
         yield from _animation(state, shown, host)
 

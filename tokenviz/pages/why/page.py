@@ -29,6 +29,7 @@ from tokenviz.pages.shared.blocks import (
 )
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Control, Text
+from tokenviz.pages.shared.embed import embed_offer
 from tokenviz.pages.shared.figures import MENU_WIDTH, FigureStyle, animation_blocks, figure_blocks
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
@@ -194,6 +195,7 @@ def _downloads(state: WhyState, picked: Picked, about: _About, label: str) -> It
     yield Download("This page as one file", "why.html", partial(_page, explanation, subject, label))
     if subject:
         yield from _figures(subject)
+    yield embed_offer(state, state.figure.figure_theme)
 
 
 def _figures(subject: Subject) -> Iterator[Block]:
@@ -232,4 +234,4 @@ def _page(explanation: Explanation, subject: Subject | None, label: str) -> str:
     return why.explanation_page(explanation, word=subject.word, opening=label + opening)
 
 
-PAGE = Page(WhyState, resolve, screen, setup=("case",))
+PAGE = Page(WhyState, resolve, screen, setup=("case",), not_embedded=("show",))
