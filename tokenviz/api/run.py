@@ -101,9 +101,14 @@ class Run(Trace, Displayable):
         """Write the run as JSON, for `load_run`."""
         write_atomically(path, run_file.to_json(self), RUN)
 
-    def save_html(self, path: str | PathLike[str], sample: str | None = None) -> None:
-        """Write one page that replays the run with no server or network, colouring `sample`."""
-        write_atomically(path, render(self, "page", sample=sample).encode(), PAGE)
+    def save_html(
+        self, path: str | PathLike[str], sample: str | None = None, *, step: int = 0
+    ) -> None:
+        """Write one page that replays the run with no server or network, colouring `sample`.
+
+        The page opens at `step`.
+        """
+        write_atomically(path, render(self, "page", sample=sample, step=step).encode(), PAGE)
 
     def save_figure(
         self,

@@ -55,7 +55,9 @@ def train(
     tokenizer: Annotated[Path | None, _option("Save the result as a tokenizer.json.")] = None,
     csv: Annotated[Path | None, _option("Save a table of the steps as CSV.")] = None,
     figure: figures.FigurePath = None,
-    step: Annotated[int | None, _option("The step for --figure. The default is the last.")] = None,
+    step: Annotated[
+        int | None, _option("The step for --figure (default: the last) and --html (default: 0).")
+    ] = None,
     animation: figures.AnimationPath = None,
     steps: Annotated[
         str | None, _option("The steps for --animation, such as 0-20,50. By default, up to 60.")
@@ -135,15 +137,15 @@ def train(
         "byte_fallback": byte_fallback,
         "end_of_word": "attached" if attach_end_of_word else end_of_word,
     }
-    if (step is not None and not figure) or (steps is not None and not animation):
-        raise InputError("--step needs --figure, and --steps needs --animation.")
+    if (step is not None and not (figure or html)) or (steps is not None and not animation):
+        raise InputError("--step needs --figure or --html, and --steps needs --animation.")
     if sample is not None and not (html or figure or animation):
         complain("--sample is not used, because it needs --html, --figure or --animation.")
     chosen = None if steps is None else figures.read_steps(steps)
     figure_output, animation_output = figures.figure_outputs(figure, animation, dark=dark)
     outputs: list[tuple[Path | None, OutputKind, _Writer]] = [
         (out, RUN, Run.save),
-        (html, PAGE, partial(Run.save_html, sample=sample)),
+        (html, PAGE, partial(Run.save_html, sample=sample, step=step or 0)),
         (csv, saving.STEPS, _save_steps),
         (tokenizer, TOKENIZER, lambda run, path: export.save(run.tokenizer, path)),
         (*figure_output, partial(Run.save_figure, step=step, sample=sample, dark=dark)),

@@ -25,3 +25,8 @@ class Displayable:
     def _repr_html_(self) -> str:
         html: str = render(self, "notebook")
         return html
+
+    def _repr_svg_(self) -> str | None:
+        """A still picture for a front end that can't show HTML, such as Quarto's Typst output."""
+        svg: str | None = render(self, "svg")
+        return svg

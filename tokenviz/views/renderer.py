@@ -19,6 +19,11 @@ _VIEWS = {
     ("Working", "notebook"): "replay.working.markup:notebook_html",
     ("Working", "text"): "replay.working.wording:plain_text",
     ("Working", "figure"): "figures.saving:working",
+    ("Encoding", "svg"): "figures.inline:encoding",
+    ("Explanation", "svg"): "figures.inline:explanation",
+    ("Verdict", "svg"): "figures.inline:verdict",
+    ("Run", "svg"): "figures.inline:step",
+    ("Working", "svg"): "figures.inline:working",
     ("Encoding", "figure"): "figures.saving:encoding",
     ("Explanation", "figure"): "figures.saving:explanation",
     ("Explanation", "animation"): "figures.saving:tree_animation",
@@ -44,4 +49,6 @@ def render(result: object, form: str, **options: Any) -> Any:
     for kind in type(result).__mro__:
         if view := _VIEWS.get((kind.__name__, form)):
             return resolve_name(f"tokenviz.views.{view}")(result, **options)
+    if form == "svg":  # a notebook asks every result, and only some have a figure
+        return None
     raise LookupError(f"No view draws a {type(result).__name__} in the form {form!r}.")

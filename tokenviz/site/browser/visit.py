@@ -25,6 +25,7 @@ class Request(Action):
 
     page: str = ""
     url: dict[str, str] = field(default_factory=dict)  # the browser's URL parameters, just now
+    is_embed: bool = False
 
 
 class Visit:
@@ -51,6 +52,7 @@ class Visit:
 
     def _navigate(self, request: Request, received: Files) -> None:
         session = self.session
+        session.is_embed = request.is_embed
         if request.kind == "open":
             for text in request.value or ():
                 session.keep(text)

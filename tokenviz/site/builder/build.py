@@ -100,6 +100,7 @@ def _scripts_and_styles() -> Iterator[tuple[str, bytes]]:
     shared = {
         "icon.svg": static("icon.svg"),
         "built/screen.js": screen_js(),
+        "built/embed.js": static("embed.js"),
         "built/base.css": base_css(),
     }
     yield from ((name, text.encode()) for name, text in shared.items())

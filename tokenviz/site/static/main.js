@@ -1,5 +1,6 @@
 // The site: shows the page's opening example at once, and hands every action to Python.
 
+import { fitToFrame, offerEmbedCode } from "./built/embed.js";
 import { mountScreen } from "./built/screen.js";
 import { Engine } from "./engine.js";
 import { keepForOffline, prepareForOffline } from "./offline.js";
@@ -7,6 +8,8 @@ import { showFailure, showStatus } from "./status.js";
 import {
   currentPage,
   currentParameters,
+  EMBED,
+  IS_EMBED,
   keepTexts,
   keepUnanswered,
   keptTexts,
@@ -34,7 +37,7 @@ let slowTimer = 0;
 let hasAnswered = false;
 
 const engine = new Engine({
-  context: () => ({ url: currentParameters() }),
+  context: () => ({ url: currentParameters(), is_embed: IS_EMBED }),
   onLoading: (share) => showStatus(share < 1 ? LOADING : "Starting Python…", { share }),
   onReply,
 });
@@ -172,7 +175,7 @@ function showOpening(source) {
   const screen = JSON.parse(source.getElementById("opening")?.textContent ?? "");
   const { step, stop, ...asked } = currentParameters();
   const fits = Object.entries(asked).every(([name, value]) => screen.url[name] === value);
-  if (hasChosen || !fits) {
+  if (hasChosen || !fits || IS_EMBED) {
     hasChosen = true;
     return showWaiting(screen.page);
   }
@@ -212,5 +215,11 @@ addEventListener("popstate", () => {
   if (!latest) showOpeningOfUrl();
 });
 showOpening(document);
+if (IS_EMBED) {
+  document.documentElement.dataset.embed = EMBED.embed_options ?? "";
+  main.dataset.compact = "";
+  fitToFrame(main);
+}
+offerEmbedCode("hash");
 showStatus(LOADING, { share: 0 });
 openUrl();

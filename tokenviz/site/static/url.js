@@ -5,28 +5,39 @@ export const ROOT = new URL("..", import.meta.url);
 const FRONT_PAGE = "train";
 const KEPT = "tokenviz-text-";
 
+/** @param {string[]} parameter its name and value */
+const isForEmbed = ([name]) => name === "embed" || name === "embed_options";
+/** These say how the page is shown, and stay as they are for the whole visit. */
+export const EMBED = Object.fromEntries(allParameters().filter(isForEmbed));
+export const IS_EMBED = EMBED.embed === "true";
+
 export function currentPage() {
   const folder = location.pathname.slice(ROOT.pathname.length).replace(/\/?(index\.html)?$/, "");
   return folder || FRONT_PAGE;
 }
 
 /** A link may also give them after a "?", as the app's links do. */
-export function currentParameters() {
+function allParameters() {
   const [query, fragment] = [location.search, location.hash.slice(1)];
-  return Object.fromEntries([...new URLSearchParams(query), ...new URLSearchParams(fragment)]);
+  return [...new URLSearchParams(query), ...new URLSearchParams(fragment)];
+}
+
+export function currentParameters() {
+  return Object.fromEntries(allParameters().filter((one) => !isForEmbed(one)));
 }
 
 /** @param {string} page @param {Record<string, string>} parameters */
 export function linkTo(page, parameters = {}) {
   const url = new URL(page === FRONT_PAGE ? "./" : `${page}/`, ROOT);
-  url.hash = new URLSearchParams(parameters).toString();
+  url.hash = new URLSearchParams({ ...parameters, ...EMBED }).toString();
   return url.href;
 }
 
 /** @param {string} link @param {boolean} isNewEntry whether Back should undo it */
 export function showLink(link, isNewEntry) {
   if (link === location.href) return;
-  if (isNewEntry) history.pushState(null, "", link);
+  // A frame shares its history with the page around it.
+  if (isNewEntry && !IS_EMBED) history.pushState(null, "", link);
   else history.replaceState(history.state, "", link);
 }
 
@@ -55,6 +66,7 @@ export function keptUnanswered() {
 
 /** @param {Record<string, string>} texts by digest */
 export function keepTexts(texts) {
+  if (IS_EMBED) return; // it shares the storage with the tab's other pages of this site
   try {
     for (const key of Object.keys(sessionStorage)) {
       if (key.startsWith(KEPT) && !(key.slice(KEPT.length) in texts))

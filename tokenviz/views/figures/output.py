@@ -75,19 +75,29 @@ def animation_file(
         if file_format != "svg":
             raise UnavailableError(f"{problem} Or save an SVG, which uses its viewer's fonts.")
         warnings.warn(problem, MissingFontWarning, stacklevel=2)
-    width = math.ceil(max(frame.content.width for frame in frames)) + 2 * MARGIN
-    height = math.ceil(max(frame.content.height for frame in frames)) + 2 * MARGIN
-    pages = [_svg(sheet, frame, width, height) for frame in frames]
+    pages = svg_pages(sheet, frames)
     font_files = sorted(map(str, sheet.typesetter.font_files))
     if file_format == "svg":
         return pages[0].encode()
     if file_format == "pdf":
         return _pdf(pages, font_files, frames[0].description)
-    largest_scale = math.sqrt(_MOST_PIXELS / (width * height))
+    largest_scale = math.sqrt(_MOST_PIXELS / math.prod(_size(frames)))
     if file_format == "png":
         return _signed_png(_png(pages[0], font_files, min(_PNG_SCALE, largest_scale)))
     pngs = [_png(page, font_files, min(1, largest_scale)) for page in pages]
     return gif(pngs, seconds, sheet.dark, _SIGNATURE)
+
+
+def svg_pages(sheet: Sheet, frames: Sequence[Figure]) -> list[str]:
+    """One SVG for each frame, all of the same size."""
+    size = _size(frames)
+    return [_svg(sheet, frame, *size) for frame in frames]
+
+
+def _size(frames: Sequence[Figure]) -> tuple[int, int]:
+    width = math.ceil(max(frame.content.width for frame in frames))
+    height = math.ceil(max(frame.content.height for frame in frames))
+    return width + 2 * MARGIN, height + 2 * MARGIN
 
 
 def _svg(sheet: Sheet, figure: Figure, width: int, height: int) -> str:

@@ -44,6 +44,21 @@ for (const host of document.querySelectorAll('[data-tv-replay="%s"]')) {
 }
 """
 
+# A saved page in a slide or a course page fits its frame. A small frame gets the two main panels.
+_IN_A_FRAME = """
+if (window !== top) {
+  const page = document.querySelector(".tvp-page");
+  const choosePanels = () => {
+    const isSmall = innerWidth < 1000 || innerHeight < 560;
+    page.querySelector(".tvp").parentElement.player.update({ compact: isSmall, large: isSmall });
+  };
+  choosePanels();
+  addEventListener("resize", choosePanels);
+  document.body.dataset.embed = page.className = "";
+  fitToFrame(document.querySelector("main"));
+}
+"""
+
 
 @cache
 def player_js() -> str:
@@ -93,7 +108,7 @@ def replay_page(
     title = f"How {algorithm_name(run)} learned a vocabulary of {run.vocab_sizes[-1]:,} entries"
     if run.start.replayed:
         title = f"The merges of {algorithm_name(run)}, replayed on your corpus"
-    return assets.page(title, f'<div class="tvp-page">{player}</div>')
+    return _page(title, player)
 
 
 def pair_page(
@@ -105,7 +120,12 @@ def pair_page(
 ) -> str:
     """One HTML file with two runs side by side. By default it opens where they first differ."""
     player, (first, second) = _pair(a, b, sample, names, step, {"keys": "page"})
-    return assets.page(f"{first} compared with {second}", f'<div class="tvp-page">{player}</div>')
+    return _page(f"{first} compared with {second}", player)
+
+
+def _page(title: str, player: str) -> str:
+    script = f'<script type="module">{assets.static("embed.js")}{_IN_A_FRAME}</script>'
+    return assets.page(title, f'<div class="tvp-page">{player}</div>{script}')
 
 
 def _step_of_piece(run: Run, piece: int) -> int:

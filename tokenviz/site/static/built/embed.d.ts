@@ -1,0 +1,1 @@
+export { fitToFrame, offerEmbedCode } from "../../../views/embed.js";

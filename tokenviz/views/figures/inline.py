@@ -1,0 +1,51 @@
+"""A result's figure as part of its notebook output, for a front end that can't show HTML."""
+
+from collections.abc import Callable
+
+from tokenviz.api.run import Run
+from tokenviz.core.errors import TokenvizError
+from tokenviz.core.tokens import Encoding
+from tokenviz.views.figures import output
+from tokenviz.views.figures.sheet import Figure, Sheet
+from tokenviz.views.figures.text.typesetter import Typesetter
+from tokenviz.views.figures.tokens import encoding_figure
+from tokenviz.views.figures.training import step_figure
+from tokenviz.views.figures.why import explanation_figure, verdict_figure
+from tokenviz.views.figures.working import working_figure
+from tokenviz.views.replay.texts import default_sample
+
+# These keep the picture smaller than the HTML beside it.
+_MOST_CHIPS = 40  # a longer encoding is drawn without its boxes and ids
+_LONGEST_SAMPLE = 160  # characters
+
+
+def _drawer(draw: Callable[..., Figure]) -> Callable[[object], str | None]:
+    def svg(result: object) -> str | None:
+        # The viewer's fonts are used, because outlines of letters would fill the notebook.
+        sheet = Sheet(False, Typesetter(measures=False))
+        try:
+            figure = draw(sheet, result)
+        except TokenvizError:  # there is nothing to draw, and the HTML says why
+            return None
+        return output.svg_pages(sheet, [figure])[0]
+
+    return svg
+
+
+def _encoding_figure(sheet: Sheet, result: Encoding) -> Figure:
+    return encoding_figure(sheet, result, "chips" if len(result) <= _MOST_CHIPS else "reading")
+
+
+def _opening_step(sheet: Sheet, run: Run) -> Figure:
+    """The step at which a notebook's player opens."""
+    sample = default_sample(run)
+    if len(sample) > _LONGEST_SAMPLE:
+        sample = sample[:_LONGEST_SAMPLE].rsplit(" ", 1)[0]
+    return step_figure(sheet, run, min(1, run.steps), sample)
+
+
+encoding = _drawer(_encoding_figure)
+explanation = _drawer(explanation_figure)
+verdict = _drawer(verdict_figure)
+step = _drawer(_opening_step)
+working = _drawer(working_figure)
