@@ -87,3 +87,6 @@ def _serving(module: list[str], folder: Path, variables: Mapping[str, object]) -
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()  # which, unlike a kill, lets it stop its kernels
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(15)
+            server.kill()
