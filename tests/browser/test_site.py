@@ -398,6 +398,10 @@ class SiteWalk(Walk):
         box.select_option(label=(title := self.random.choice(titles)))
         return title
 
+    def step(self):
+        """In the prediction game, a link asks the next question, and never reveals an answer."""
+        return None if "predict=true" in self.page.url else super().step()
+
     def choose_files(self, corpus):
         corpus.select_option("files")
 
@@ -421,6 +425,20 @@ def answer_natively(tab, files):
 
     tab.context.route("**/worker.js", start)
     tab.context.route("**/native", answer)
+
+
+def test_the_player_follows_the_url_when_a_choice_gives_the_same_run(new_page, site, folder):
+    page = new_page(service_workers="block")
+    answer_natively(page, folder / "class" / "tokenviz")
+    page.goto(f"{site}#corpus=files")
+    file = {"name": "zebu.txt", "mimeType": "text/plain", "buffer": b"the zebu and the zebus " * 5}
+    page.locator("input[type=file]").set_input_files(file)
+    slider = page.get_by_role("slider", name="Training step")
+    slider.fill("3")
+    page.wait_for_url("**step=3*")
+    page.get_by_label("Encoding", exact=True).select_option(label="cp866")
+    page.wait_for_url("**cp866*")
+    expect(slider).to_have_value(re.search(r"step=(\d+)", page.url)[1], timeout=5000)
 
 
 def test_a_random_walk(new_page, site, folder):

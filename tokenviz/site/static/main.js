@@ -92,10 +92,13 @@ function adopt(screen, request) {
   const continuesTyping = Boolean(request.isTyping) && request.key === lastTypedKey;
   if (isChoice(request) || resets) lastTypedKey = (request.isTyping && request.key) || "";
   const url = isShown ? { ...screen.url, ...currentParameters() } : screen.url;
+  // A choice can start the replay again without changing its run.
+  const movesPlayer =
+    isChoice(request) && !request.isTyping && url.step !== currentParameters().step;
   if (isChoice(request)) keepUnanswered([]);
   showLink(linkTo(screen.page, url), isChoice(request) && !continuesTyping && !request.isRepeated);
   markPage(screen.page);
-  mounted.receive({ screen }, { resets });
+  mounted.receive({ screen }, { resets: resets || movesPlayer });
 }
 
 /** Slow work can be cancelled. @param {Request[]} requests */
