@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tokenviz.analysis.languages import compare_languages as compare_languages
     from tokenviz.analysis.mismatch import compare_tokenizers as compare_tokenizers
     from tokenviz.analysis.vocabulary.survey_table import survey as survey
+    from tokenviz.analysis.worksheets import worksheet as worksheet
     from tokenviz.api.read import load_run as load_run
     from tokenviz.api.run import Run as Run
     from tokenviz.api.tokenizer import Tokenizer as Tokenizer
@@ -53,6 +54,7 @@ _HOMES = {
     "load_run": "api.read",
     "survey": "analysis.vocabulary.survey_table",
     "train": "api.train",
+    "worksheet": "analysis.worksheets",
 }
 __all__ = list(_HOMES)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tokenviz.cli import chat, check, diff, languages, predict, survey, tokenize, train
+from tokenviz.cli import chat, check, diff, languages, predict, survey, tokenize, train, worksheet
 from tokenviz.cli.output import checked_output, complain
 from tokenviz.core.errors import TokenvizError
 
@@ -56,6 +56,8 @@ command.command()(survey.survey)
 command.command()(tokenize.fetch)
 command.command()(diff.diff)
 command.command()(check.check)
+command.command()(worksheet.worksheet)
+command.command()(worksheet.mark)
 command.command()(predict.predict)
 
 
