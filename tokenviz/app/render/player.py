@@ -24,6 +24,10 @@ def _player(player: Player) -> None:
         if player.on_choose and (choice := st.session_state[player.key].get("choice")):
             act(player.on_choose(int(choice[0]), tuple(choice[1])))
 
+    def wanted_words() -> None:
+        if player.on_new_words and st.session_state[player.key].get("words"):
+            act(player.on_new_words())
+
     digest, _, run = player.frames
     last_answer = f"{player.key}-working"
 
@@ -38,6 +42,7 @@ def _player(player: Player) -> None:
         "turn": tab().turn if player.in_url else None,
         "options": dict(player.options),
         "clickable": player.on_token is not None,
+        "offersWords": player.on_new_words is not None,
         "offersChoices": player.on_choose is not None,
     }
     data = json.dumps(header).encode() + b"\n" + player.frames.data
@@ -48,4 +53,5 @@ def _player(player: Player) -> None:
         on_token_change=clicked,
         on_working_change=asked,
         on_choice_change=chose,
+        on_words_change=wanted_words,
     )

@@ -58,6 +58,7 @@ class Player(Block):
     on_token: Callable[[ClickedToken], Change] | None = None
     # Takes a step, and the indexes of the candidate that the user wants to decide it with.
     on_choose: Callable[[int, tuple[int, ...]], Change] | None = None
+    on_new_words: Callable[[], Change] | None = None  # for the prediction game
 
 
 def frames_of(trained: Trained, sample: str | None, host: Host) -> Frames:

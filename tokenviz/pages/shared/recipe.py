@@ -38,6 +38,8 @@ _QUICK = 10_000  # characters; a corpus this small trains sooner than a process 
 _QUICK_STEPS = 2_000
 _Weight = Annotated[float, Meta(ge=0.01, le=1000)]
 _Weights = Annotated[dict[str, _Weight], Meta(max_length=MOST_LANGUAGES)]
+_Question = Annotated[str, Meta(pattern=r"\A(bpe|unigram|wordpiece)-[0-9]{1,20}\Z")]
+_FIRST_QUESTION = "bpe-0"
 _MISSING = {
     "text": "The corpus is set to your own text, but you haven't pasted any yet.",
     "files": "The corpus is set to your own files, but you haven't uploaded any yet.",
@@ -54,6 +56,7 @@ class Recipe:
     start_from: Annotated[str, Meta(max_length=200)] = ""  # a real tokenizer to continue
     options: dict[str, Any] = field(default_factory=dict)  # changes to what suits the corpus
     pasted: str = ""
+    question: _Question = _FIRST_QUESTION  # which practice words: an algorithm and a seed
     weights: _Weights = field(default_factory=dict)
     alpha: Alpha = 1.0
     encoding: str = ""
@@ -71,6 +74,8 @@ class Recipe:
         recipe = self if self.corpus == "text" else replace(self, pasted="")
         if self.corpus == "run":
             recipe = replace(recipe, start_from="")
+        if self.corpus != sources.PRACTICE:
+            recipe = replace(recipe, question=_FIRST_QUESTION)
         if self.corpus not in MIXES:
             recipe = replace(recipe, weights={}, alpha=1.0)
         if self.corpus != "files":
@@ -120,6 +125,8 @@ def source_of(recipe: Recipe, host: Host, prefix: str = "") -> CorpusSource:
     """The recipe's corpus. Uploads are in the host, under `prefix` and the corpus's key."""
     if recipe.corpus in EXAMPLES:
         return sources.from_example(recipe.corpus)
+    if recipe.corpus == sources.PRACTICE:
+        return sources.from_question(recipe.question)
     if recipe.corpus in MIXES:
         weights = recipe.weights or dict(MIXES[recipe.corpus][1])
         return sources.from_mix(recipe.corpus, weights, recipe.alpha)

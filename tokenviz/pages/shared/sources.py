@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from tokenviz.analysis.worksheets.questions import draw_question
 from tokenviz.core import limits
 from tokenviz.corpora import demos, udhr
 from tokenviz.corpora.documents import parse_documents
@@ -14,8 +15,10 @@ from tokenviz.corpora.mix import LanguageMix
 from tokenviz.corpora.word_counts import parse_count_files
 from tokenviz.files.text import check_text
 from tokenviz.pages.shared.cache import digest_of
+from tokenviz.training.algorithms import ALGORITHMS
 
 PARITY = "parity"
+PRACTICE = "practice"
 # (title, the weights that it opens with, its options for BPE)
 MIXES: dict[str, tuple[str, Mapping[str, float], Mapping[str, Any]]] = {
     "heavy": ("Language tax: English-heavy mix", demos.ENGLISH_HEAVY, {}),
@@ -28,6 +31,7 @@ TITLES = {
     "files": "Upload your own files",
     **{key: mix[0] for key, mix in MIXES.items()},
     **{key: example.title for key, example in EXAMPLES.items()},
+    PRACTICE: "Practice words",
     "run": "Upload a saved run",
 }
 OWN_TITLES = {"text": "Your pasted text", "files": "Your files", "run": "Your saved run"}
@@ -61,6 +65,20 @@ def from_example(key: str) -> CorpusSource:
     return CorpusSource(
         key, corpus, size, example.options, example.description, example.sample, example.held_out
     )
+
+
+@lru_cache(maxsize=64)
+def from_question(name: str) -> CorpusSource:
+    """The words of a worksheet. The name "bpe-7" stands for `worksheet("bpe", 7)`."""
+    algorithm, seed = name.split("-")
+    question = draw_question(algorithm, int(seed))
+    counts, options = question.counts, {key: question.options(key) for key in ALGORITHMS}
+    description = (
+        f"These words were chosen so that {ALGORITHMS[algorithm].title} meets no ties. For others, "
+        "switch on Predict the next step, and press New words."
+    )
+    sample = " ".join([*counts, question.unseen])
+    return CorpusSource(name, counts, len("".join(counts)), options, description, sample)
 
 
 def from_mix(key: str, weights: Mapping[str, float], alpha: float) -> CorpusSource:

@@ -61,4 +61,5 @@ def check_lane(state: TrainState, host: Host) -> Lane:
     can_borrow = own.corpus == checked.corpus == "files" and host.files.get("files")
     if can_borrow and not host.files.get(f"{CHECK}files"):
         return Lane(host, own, {}, CHECK, uploads="")
-    return Lane(host, replace(checked, pasted=checked.pasted or own.pasted), {}, CHECK, CHECK)
+    borrowed = replace(checked, pasted=checked.pasted or own.pasted, question=own.question)
+    return Lane(host, borrowed, {}, CHECK, CHECK)

@@ -18,6 +18,7 @@ from tokenviz.pages.shared.tokenizers import at_step, title_of
 from tokenviz.pages.train import challenge, continued, forks, homework, inputs, real_controls, save
 from tokenviz.pages.train.lane import Lane, lanes_of
 from tokenviz.pages.train.options import option_controls
+from tokenviz.pages.train.practice import new_words
 from tokenviz.pages.train.shown import Shown, shown_runs
 from tokenviz.pages.train.state import SECOND, TrainState, resolve
 from tokenviz.training.algorithms import ALGORITHMS
@@ -153,6 +154,7 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     else:
         frames = frames_of(first, shown.sample, host)
     can_fork = not (shown.names or state.story or first.run.start.replayed)
+    can_practise = can_fork and not host.runs  # a notebook's widget keeps its own run
     return Player(
         "player",
         frames,
@@ -164,6 +166,7 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
         # Why can show a step of the user's own training, but not of any other run.
         on_token=None if shown.names or (state.story and not state.replay) else explain,
         on_choose=partial(forks.choose, state, first) if can_fork else None,
+        on_new_words=partial(new_words, state.recipe) if can_practise else None,
     )
 
 

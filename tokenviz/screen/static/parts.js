@@ -66,6 +66,12 @@ export function partsOf(root, send, transport, signal) {
         send({ kind: "act", key, value: { step, start, end, lane } }),
       onWorking: (step, indexes) =>
         send({ kind: "explain", key: part.digest, value: { step, indexes }, isQuiet: true }),
+      onNewWords: part.offersWords
+        ? () => {
+            player.report();
+            send({ kind: "act", key: `${key}-words`, value: true });
+          }
+        : undefined,
       onChoose: part.offersChoices
         ? (step, indexes) => {
             player.report(); // so that Back returns to this step

@@ -6,9 +6,6 @@ import { subjectOf } from "./working.js";
 
 const ROUND_ROWS = 6;
 
-/** @param {Frame} frame @param {number} row */
-export const isRightAnswer = (frame, row) => /[wt]/.test(frame.marks.charAt(row));
-
 /** @param {Element} choice */
 const nameOf = (choice) => choice.firstElementChild?.textContent ?? "";
 
@@ -77,23 +74,22 @@ export function candidatesPanel(writer, openRound, offerWorking) {
     note.replaceChildren(...writer.say(round.note));
   }
 
-  /** @param {Frame} frame @param {(row: number) => void} onPick */
-  function ask(frame, onPick) {
-    const { what, clue } = writer.replay.boards[frame.board];
-    const choices = frame.rows.map((row, i) =>
+  /** @param {Frame} frame @param {number[]} offered @param {(row: number) => void} onPick */
+  function ask(frame, offered, onPick) {
+    const { what, clue, advice } = writer.replay.boards[frame.board];
+    const choices = offered.map((i) =>
       button(
         "tvp-choice",
         () => onPick(i),
-        el("span", "", ...writer.fill(what, row)),
-        el("span", "tvp-clue", ...writer.fill(clue, row)),
+        el("span", "", ...writer.fill(what, frame.rows[i])),
+        el("span", "tvp-clue", ...writer.fill(clue, frame.rows[i])),
       ),
     );
     // The rows come best first, which would give the answer away.
     choices.sort((a, b) => nameOf(a).localeCompare(nameOf(b), "en"));
     setHead("Pick one", undefined, null);
     body.replaceChildren(el("div", "tvp-choices", ...choices));
-    const uses = clue ? " “Uses” counts the piece in the corpus's best splits." : "";
-    note.replaceChildren(`The order is alphabetical. If several tie, any of them is right.${uses}`);
+    note.replaceChildren(`The order is alphabetical. If several tie, any of them is right. ${advice}`);
   }
 
   return { element, show, showPiece, ask };

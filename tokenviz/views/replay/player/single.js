@@ -1,14 +1,15 @@
 import { blackboardPanel } from "./blackboard.js";
-import { candidatesPanel, isRightAnswer } from "./candidates.js";
+import { candidatesPanel } from "./candidates.js";
 import { curvePanel } from "./curve.js";
 import { el, grouped, toggle } from "./dom.js";
 import { findBox } from "./find.js";
+import { gameBar, isRightAnswer } from "./game.js";
 import { languagesPanel } from "./languages.js";
 import { latticePart } from "./lattice.js";
 import { listingPanel } from "./listing.js";
 import { samplePanel } from "./sample.js";
 import { vocabularyPanel } from "./vocabulary.js";
-import { workingPanel } from "./working.js";
+import { subjectOf, workingPanel } from "./working.js";
 import { Writer } from "./writer.js";
 
 /** @import {Remote, Replay, Stage} from "./types.js" */
@@ -30,7 +31,6 @@ export function singleStage(replay, remote) {
   let predicting = false;
   /** @type {{step: number, pick: number | null} | null} the step whose answer is on show */
   let answer = null;
-  const score = { right: 0, asked: 0 };
 
   const sentence = el("p", "tvp-sentence");
   const sample = samplePanel(writer, remote, jump, 0);
@@ -50,17 +50,17 @@ export function singleStage(replay, remote) {
   panels.dataset.side = languages ? "languages" : blackboard ? "blackboard" : "none";
   panels.classList.toggle("tvp-long-working", Boolean(replay.workings?.isLong));
   const status = el("div", { class: "tvp-status", role: "status" }, sentence);
-  const element = el("div", "tvp-stage", status, panels);
+  const game = gameBar(replay, remote, goOn);
+  const element = el("div", "tvp-stage", status, game.element, panels);
 
   const find = findBox(writer, jump);
   const predict = toggle("Predict the next step", (on) => {
     remote.pause();
     setPredicting(on);
     // An EM pass, or the end, leaves nothing to predict, so go to a step that does.
-    if (on && !nextQuestion()) {
-      const asking = frames.flatMap((frame, at) => (at && boards[frame.board].question ? at : []));
-      if (asking.length) remote.seek((asking.find((at) => at > step) ?? asking[0]) - 1);
-    }
+    const coming = game.questionAfter(step) || game.questionAfter(0);
+    if (on && coming) remote.seek(coming - 1);
+    if (on) showQuestion();
   });
 
   const code = toggle("Code", (on) => {
@@ -71,7 +71,8 @@ export function singleStage(replay, remote) {
   });
   code.title = "Show a short Python trainer, with the lines for this step marked";
 
-  const nextQuestion = () => predicting && step < last && boards[frames[step + 1].board].question;
+  const nextQuestion = () =>
+    predicting && game.choicesAt(step + 1).length > 0 && boards[frames[step + 1].board].question;
   const question = () => answer?.step !== step && nextQuestion();
 
   /** @param {boolean} on */
@@ -79,22 +80,49 @@ export function singleStage(replay, remote) {
     predicting = on;
     predict.ariaChecked = `${on}`;
     piece = answer = null;
-    score.right = score.asked = 0;
+    game.reset();
+    working?.follow();
     draw();
+    if (on && remote.options.keys === "page") requestAnimationFrame(showQuestion);
+  }
+
+  /** On a phone, the question and its choices take up the whole screen. */
+  function showQuestion() {
+    const isStacked = game.element.offsetTop > panels.offsetTop;
+    status.scrollIntoView({ block: isStacked ? "start" : "nearest" });
+  }
+
+  /** "Next" gives up on an open question, or else goes to the next one. */
+  function goOn() {
+    keepFocus();
+    if (question()) reveal(null);
+    else {
+      answer = null;
+      remote.seek(game.questionAfter(step) - 1);
+    }
+    showQuestion();
+  }
+
+  /** The button that was pressed is about to go, and would take the focus with it. */
+  function keepFocus() {
+    /** @type {HTMLElement | null} */ (element.closest(".tvp"))?.focus({ preventScroll: true });
   }
 
   /** @param {number | null} pick */
   function reveal(pick) {
     answer = { step: step + 1, pick };
-    if (pick !== null) {
-      score.asked += 1;
-      score.right += Number(isRightAnswer(frames[step + 1], pick));
-      // The button that was picked is about to go, and would take the focus with it.
-      /** @type {HTMLElement | null} */ (element.closest(".tvp"))?.focus({ preventScroll: true });
-    }
+    if (pick !== null) game.mark(step + 1, pick);
     remote.seek(step + 1);
-    // On a phone, the choices are so far down that the verdict would be out of sight.
-    if (pick !== null) status.scrollIntoView({ block: "nearest" });
+    if (pick === null) return;
+    const frame = frames[step];
+    if (!isRightAnswer(frame, pick)) {
+      const [right] = game.choicesAt(step);
+      const subject = (/** @type {number} */ row) => subjectOf(boards[frame.board], frame.rows[row]);
+      working?.compare(step, subject(right), subject(pick));
+      draw();
+    }
+    keepFocus();
+    showQuestion();
   }
 
   /** Where the open piece is among this step's removals, or -1. */
@@ -142,6 +170,7 @@ export function singleStage(replay, remote) {
       working?.follow();
     } else if (by > 0 && answer && nextQuestion()) {
       answer = null;
+      working?.follow();
     } else if (by > 0 && predicting && step < last) {
       reveal(null);
     } else {
@@ -153,9 +182,7 @@ export function singleStage(replay, remote) {
 
   function verdict() {
     if (!answer || answer.pick === null) return [];
-    const isRight = isRightAnswer(frames[step], answer.pick);
-    const text = `${isRight ? "✓ Right" : "✗ Not that one"} · score ${score.right} of ${score.asked}`;
-    return [el("span", { class: "tvp-verdict", "data-right": `${isRight}` }, text), " "];
+    return [game.verdict(step, answer.pick), " "];
   }
 
   function draw() {
@@ -165,7 +192,7 @@ export function singleStage(replay, remote) {
     const position = piece === null ? -1 : positionInRound();
     if (asked) {
       sentence.replaceChildren(...writer.fill(`{:step} ${asked}`, [step + 1]));
-      candidates.ask(frames[step + 1], reveal);
+      candidates.ask(frames[step + 1], game.choicesAt(step + 1), reveal);
     } else if (position >= 0) {
       sentence.replaceChildren(...writer.say(round.pieces[position][0]));
       candidates.showPiece(round, position);
@@ -173,6 +200,8 @@ export function singleStage(replay, remote) {
       sentence.replaceChildren(...verdict(), ...writer.say(kept.get(piece ?? -1) ?? frame.say));
       candidates.show(frame, round, answer?.pick);
     }
+    if (predicting) game.show(step, Boolean(asked), answer !== null);
+    element.classList.toggle("tvp-predicting", predicting);
     element.classList.toggle("tvp-asking", Boolean(asked));
     find.input.disabled = Boolean(asked);
     // Within a round, the text is shown as it was before, so that the piece can still be seen.

@@ -39,6 +39,8 @@
  * @property {Record<string, string>} tags the word for each mark
  * @property {string} question empty if there is nothing to predict
  * @property {string} clue shown with each choice in the prediction game
+ * @property {string} advice on how to use the clues
+ * @property {[column: number, sign: number] | null} hint the clue that points to the answer
  * @property {Record<string, string>} offers by mark, the label of the button that forks the run
  */
 
@@ -179,6 +181,7 @@
  * @property {(word: string, step: number, clicked: ClickedToken) => void} [onToken]
  * @property {(step: number, indexes: number[]) => void} [onWorking] asks the host for a working
  * @property {(step: number, indexes: number[]) => void} [onChoose] asks the host to fork the run
+ * @property {() => void} [onNewWords] asks the host for a fresh practice question
  * @property {WorkingAnswer | null} [working] the host's answer
  * @property {boolean} [compact] only the main panels
  * @property {boolean} [large] bigger type

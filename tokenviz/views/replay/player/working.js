@@ -11,6 +11,11 @@ const TYPE_SIZES = [1.3, 1.15, 1, 0.92];
 export const subjectOf = (board, row) =>
   [...board.what.matchAll(/(\d):token\}/g)].map(([, at]) => Number(row[Number(at)]));
 
+/** @param {(string | undefined)[]} workings as HTML */
+const compared = ([right, wrong]) =>
+  `<div class="tvp-compared"><div><b>✗ Your choice</b>${wrong}</div>` +
+  `<div><b>✓ The right choice</b>${right}</div></div>`;
+
 /**
  * The sum behind a figure. Python writes it: in advance for a small corpus, or else when asked.
  * @param {Workings} workings
@@ -24,7 +29,11 @@ export function workingPanel({ own, html }, remote, redraw) {
   let isOpen = isPermanent;
   /** @type {{step: number, indexes: number[]} | null} null follows each step's own working */
   let chosen = null;
+  /** @type {number[] | null} a wrong answer in the prediction game, shown beside `chosen` */
+  let mistake = null;
   let wanted = "";
+  /** @type {{step: number, indexes: number[]}[]} what `wanted` stands for */
+  let subjects = [];
   let asking = 0;
 
   const close = button("tvp-close", () => choose(null), "Close");
@@ -38,6 +47,7 @@ export function workingPanel({ own, html }, remote, redraw) {
   /** @param {typeof chosen} subject */
   function choose(subject) {
     chosen = subject;
+    mistake = null;
     isOpen = isPermanent || subject !== null;
     remote.pause();
     redraw();
@@ -57,7 +67,8 @@ export function workingPanel({ own, html }, remote, redraw) {
   }
 
   function drawWanted() {
-    const found = known.get(wanted);
+    const pages = subjects.map((subject) => known.get(keyOf(subject)));
+    const found = pages.every(Boolean) && (mistake ? compared(pages) : pages[0]);
     element.ariaBusy = `${!found && Boolean(remote.options.onWorking)}`;
     // Python has escaped every text in it.
     if (found) body.innerHTML = found;
@@ -70,10 +81,16 @@ export function workingPanel({ own, html }, remote, redraw) {
     aside.textContent = element.ariaBusy === "true" ? "Working it out…" : hint;
   }
 
+  /** A host is asked for one working at a time. */
+  function askForMissing() {
+    const missing = subjects.find((subject) => !known.has(keyOf(subject)));
+    if (missing) remote.options.onWorking?.(missing.step, missing.indexes);
+  }
+
   /** Outlines the row whose working is shown. */
   function markRow() {
     const shown = body.firstElementChild?.getAttribute("data-indexes");
-    const subject = known.has(wanted) ? `${wanted.split(":")[0]}:${shown}` : wanted;
+    const subject = known.has(wanted) ? `${wanted.split(":")[0]}:${shown}` : wanted.split(" ")[0];
     for (const row of element.parentElement?.querySelectorAll(".tvp-row[role]") ?? []) {
       row.ariaPressed = `${isOpen && row.getAttribute("data-subject") === subject}`;
     }
@@ -83,16 +100,17 @@ export function workingPanel({ own, html }, remote, redraw) {
   /** @param {number} step @param {number | null} piece the Unigram piece that this step has open */
   function show(step, piece) {
     const subject = chosen ?? { step, indexes: piece === null ? (own[step] ?? []) : [piece] };
+    subjects = mistake ? [subject, { step, indexes: mistake }] : [subject];
+    const key = subjects.map(keyOf).join(" ");
     element.hidden = !isOpen;
     element.parentElement?.classList.toggle("tvp-with-working", isOpen);
     if (!isOpen) {
       clearTimeout(asking);
       wanted = "";
-    } else if (keyOf(subject) !== wanted) {
+    } else if (key !== wanted) {
       clearTimeout(asking);
-      wanted = keyOf(subject);
-      const ask = () => remote.options.onWorking?.(subject.step, subject.indexes);
-      if (!known.has(wanted)) asking = setTimeout(ask, chosen ? 0 : SETTLE_MS);
+      wanted = key;
+      asking = setTimeout(askForMissing, chosen ? 0 : SETTLE_MS);
       drawWanted();
       element.dispatchEvent(new CustomEvent("tvp-working", { bubbles: true, detail: subject }));
     }
@@ -137,13 +155,22 @@ export function workingPanel({ own, html }, remote, redraw) {
     choose,
     /** From now on, show each step's own working. */
     follow() {
-      chosen = null;
+      if (mistake) isOpen = isPermanent;
+      chosen = mistake = null;
+    },
+    /** @type {(step: number, right: number[], wrong: number[]) => void} */
+    compare(step, right, wrong) {
+      if (!isPermanent && !remote.options.onWorking) return;
+      chosen = { step, indexes: right };
+      mistake = wrong;
+      isOpen = true;
     },
     /** @param {WorkingAnswer} answer */
     receive(answer) {
       const isNews = !known.has(keyOf(answer));
       known.set(keyOf(answer), answer.html);
-      if (!isNews || keyOf(answer) !== wanted) return;
+      if (!isNews || !wanted.split(" ").includes(keyOf(answer))) return;
+      askForMissing();
       drawWanted();
       markRow();
     },

@@ -25,6 +25,9 @@ class Board:
     tags: Mapping[str, str] = field(default_factory=dict)
     question: str = ""  # for "Predict the next step"
     clue: str = ""  # shown with each choice in that game
+    advice: str = ""  # on how to use the clues
+    # Where a row holds the clue that points to the answer, and 1 or -1 if more or less is better.
+    hint: tuple[int, int] | None = None
     offers: Mapping[str, str] = field(
         default_factory=dict
     )  # by mark: the button that forks the run

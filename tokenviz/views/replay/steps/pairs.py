@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from tokenviz.api.run import Run
 from tokenviz.core.prose import Sentence, say
@@ -42,6 +43,16 @@ _BOARDS = {
         question="Which pair has the best count(ab) / (count(a) × count(b)), and is merged next?",
     ),
 }
+# For the prediction game, when the corpus is too large to be counted on the screen.
+_CLUES: dict[str, dict[str, Any]] = {
+    "frequency": {"advice": "The corpus is too long to count, so estimate from the sample."},
+    "likelihood": {
+        "clue": "count {4}",
+        "hint": (4, 1),
+        "advice": "Frequent pairs tend to gain more.",
+    },
+    "ratio": {"clue": "{4} / ({5} × {6})"},
+}
 _ROW_BUDGETS = {"frequency": 100_000, "likelihood": 32_000, "ratio": 32_000}
 
 
@@ -66,7 +77,8 @@ def merge_candidates(run: Run, step: int, merge: Merge) -> Candidates:
         note = say(f"The [[tie]] includes {{}} more, not listed here; {rule} wins.", unlisted)
     elif score == "likelihood":
         note = _likelihood_sum(merge, run.corpus_tokens[step - 1])
-    return Candidates(_board(score, run.options.parity, asks=True), rows, marks, note)
+    board = _board(score, run.options.parity, asks=True, has_clues=not is_tiny(run))
+    return Candidates(board, rows, marks, note)
 
 
 def coming_candidates(run: Run, step: int) -> Candidates:
@@ -83,8 +95,8 @@ def coming_candidates(run: Run, step: int) -> Candidates:
 
 
 @cache  # the player is sent each distinct board once
-def _board(score: str, parity: bool, asks: bool) -> Board:
-    board = _BOARDS[score]
+def _board(score: str, parity: bool, asks: bool, has_clues: bool = False) -> Board:
+    board = replace(_BOARDS[score], **_CLUES[score]) if has_clues else _BOARDS[score]
     if parity:
         title = "[[Candidates|candidate]]: the worst-off language's pairs"
         question = "Which pair is the most frequent in the worst-off language, and is merged next?"

@@ -33,6 +33,8 @@ BY_LOSS = Board(
     *("{1:token}", "{2}", "→ {3:tokens}", _TAGS),
     question="Which piece can be removed with the smallest rise in the [[loss]]?",
     clue="probability {4}, uses: {5}",
+    advice="“Uses” counts the piece in the corpus's best splits.",
+    hint=(5, -1),
     offers={CHOSEN: "Keep this piece", **dict.fromkeys((TIED, LOST), "Remove this instead")},
 )
 _BY_ROUND = replace(
