@@ -89,7 +89,9 @@ export function candidatesPanel(writer, openRound, offerWorking) {
     choices.sort((a, b) => nameOf(a).localeCompare(nameOf(b), "en"));
     setHead("Pick one", undefined, null);
     body.replaceChildren(el("div", "tvp-choices", ...choices));
-    note.replaceChildren(`The order is alphabetical. If several tie, any of them is right. ${advice}`);
+    note.replaceChildren(
+      `The order is alphabetical. If several tie, any of them is right. ${advice}`,
+    );
   }
 
   return { element, show, showPiece, ask };

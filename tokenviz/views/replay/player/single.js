@@ -117,7 +117,8 @@ export function singleStage(replay, remote) {
     const frame = frames[step];
     if (!isRightAnswer(frame, pick)) {
       const [right] = game.choicesAt(step);
-      const subject = (/** @type {number} */ row) => subjectOf(boards[frame.board], frame.rows[row]);
+      const subject = (/** @type {number} */ row) =>
+        subjectOf(boards[frame.board], frame.rows[row]);
       working?.compare(step, subject(right), subject(pick));
       draw();
     }
