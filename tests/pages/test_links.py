@@ -29,6 +29,8 @@ def values(kind):
             return st.integers(kind.ge or 0, kind.le or (kind.lt or 1000) - 1)
         case inspect.FloatType():
             return st.floats(kind.ge or 0, kind.le or 1000)
+        case inspect.StrType(pattern=str(pattern)):
+            return st.from_regex(pattern)
         case inspect.StrType():
             return st.sampled_from(WORDS) | st.text(min_size=kind.min_length or 0, max_size=8)
         case inspect.LiteralType():
