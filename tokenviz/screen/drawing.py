@@ -109,6 +109,8 @@ def _player(player: Player, drawing: Drawing) -> str:
         drawing.handlers[player.key] = lambda clicked: on_token(ClickedToken(**clicked))
     if on_choose := player.on_choose:
         drawing.handlers[f"{player.key}-choice"] = lambda at: on_choose(at[0], tuple(at[1]))
+    if on_new_words := player.on_new_words:
+        drawing.handlers[f"{player.key}-words"] = lambda _: on_new_words()
     digest, data, run = player.frames
     if run is not None:
         drawing.runs[digest] = run
@@ -121,6 +123,7 @@ def _player(player: Player, drawing: Drawing) -> str:
         position=position,
         options=dict(player.options),
         reportsPosition=player.in_url,
+        offersWords=player.on_new_words is not None,
         offersChoices=player.on_choose is not None,
     )
 

@@ -3,7 +3,7 @@
 /**
  * @typedef {{step: number | null, piece: number | null, predict: boolean}} Position
  * @typedef {{digest: string, position: Position, turn: string | null, options: object,
- *   clickable: boolean, offersChoices: boolean,
+ *   clickable: boolean, offersChoices: boolean, offersWords: boolean,
  *   working: {step: number, indexes: number[], html: string} | null}} Header
  *   `turn` is null unless the position belongs in the URL
  * @typedef {{host: HTMLElement, header: Header, player: ReturnType<typeof mount>}} Hosted
@@ -66,6 +66,12 @@ function mountIn(host, header, frames, trigger) {
       ? (step, indexes) => {
           leave(hosted);
           trigger("choice", [step, indexes]);
+        }
+      : undefined,
+    onNewWords: header.offersWords
+      ? () => {
+          leave(hosted);
+          trigger("words", true);
         }
       : undefined,
     onToken: header.clickable

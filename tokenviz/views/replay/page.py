@@ -19,7 +19,7 @@ from tokenviz.views.replay.workings import workings_data
 
 _SCRIPTS = (
     "dom", "scale", "writer", "sample", "blackboard", "candidates", "vocabulary",
-    "curve", "languages", "columns", "find", "listing", "lattice", "fork",
+    "curve", "languages", "columns", "find", "listing", "lattice", "fork", "game",
     "working", "single", "pair", "controls", "keys", "mount",
 )  # fmt: skip
 _STYLES = (
@@ -32,6 +32,7 @@ _STYLES = (
     "replay/player/lattice.css",
     "replay/player/working.css",
     "replay/working/working.css",
+    "replay/player/game.css",
 )
 
 # The same output can be on a page twice, so a script mounts every host that still waits for it.
