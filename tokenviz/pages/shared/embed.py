@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from tokenviz.pages.shared.blocks import Block, Columns, Group, Note, Row, View
-from tokenviz.pages.shared.controls import Button
+from tokenviz.pages.shared.blocks import Block, Chart, Columns, Group, Note, Row, View
+from tokenviz.pages.shared.controls import Button, Text
 from tokenviz.pages.shared.player import Player
 from tokenviz.pages.shared.state import is_too_long, parameters
 from tokenviz.pages.shared.tokenizers import UPLOAD, Selection, title_of
+from tokenviz.views import chart_still
 
 # The URL parameters and values that stand for a user's file. A second run's have a prefix.
 _UPLOADS = {"corpus": ("files", "run"), "source": (UPLOAD,)}
 # The keys of the views in which a click opens another page.
 _LINKING_VIEWS = ("tokens", "history")
-_SMALL_PLAYER = {"compact": True, "large": True}
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def tokenizer_caption(state: object) -> Iterator[Block]:
 
 
 def self_contained(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Leave out whatever opens another page, and keep the player to its two main panels."""
+    """Leave out whatever opens another page, and make the rest suit a small frame."""
     for block in blocks:
         match block:
             case Button() if block.change.page:
@@ -60,7 +60,11 @@ def self_contained(blocks: Iterable[Block]) -> Iterator[Block]:
             case View() if block.key in _LINKING_VIEWS:
                 yield replace(block, on_click=None)
             case Player():
-                yield replace(block, on_token=None, options={**block.options, **_SMALL_PLAYER})
+                yield replace(block, on_token=None, options={**block.options, "compact": True})
+            case Chart() if chart_still.can_draw(block.figure):  # Plotly's breaks when it is scaled
+                yield View(block.key, chart_still.html(block.figure, block.alt), chart_still.STYLES)
+            case Text():
+                yield replace(block, rows=min(block.rows, 2))
             case Group() | Row():
                 yield replace(block, children=self_contained(block.children))
             case Columns():
