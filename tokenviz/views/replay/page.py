@@ -51,7 +51,7 @@ if (window !== top) {
   const page = document.querySelector(".tvp-page");
   const choosePanels = () => {
     const isSmall = innerWidth < 1000 || innerHeight < 560;
-    page.querySelector(".tvp").parentElement.player.update({ compact: isSmall, large: isSmall });
+    page.querySelector(".tvp").parentElement.player.update({ compact: isSmall });
   };
   choosePanels();
   addEventListener("resize", choosePanels);
