@@ -5,10 +5,11 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.visitor import server
-from tokenviz.pages.tour.stops import STOPS
+from tokenviz.pages.tour.stops import EXTRAS, MAIN_ROUTE, STOPS
 
 TARGET_SECONDS = 1.0
 
+_KEYS = {next(iter(MAIN_ROUTE)): "Home", next(iter(EXTRAS)): "e"}  # → opens every other stop
 _PATIENCE_MS = 120_000
 _PAUSE_MS = 600  # on each stop, so that its replay is playing and the URL has followed
 # From the key press until the stop is painted: a message sent in an animation frame arrives after.
@@ -31,20 +32,21 @@ def measure() -> list[tuple[str, float]]:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(_PATIENCE_MS)
         page.goto(f"http://localhost:{port}/tour")
+        page.locator(".tvt").wait_for()
         for name in STOPS:
+            page.keyboard.press(_KEYS.get(name, "ArrowRight"))
             page.locator(f'.tvt[data-stop="{name}"][aria-busy="false"]').wait_for()
-            page.keyboard.press("ArrowRight")
-        for place, (name, stop) in enumerate(STOPS.items()):
+        for name, stop in STOPS.items():
             page.wait_for_timeout(_PAUSE_MS)
             page.locator(".tvt").evaluate(_WATCH, name)
-            page.keyboard.press("ArrowRight" if place else "Home")
+            page.keyboard.press(_KEYS.get(name, "ArrowRight"))
             times.append((stop.title, float(page.evaluate("window.timed"))))
     return times
 
 
 def report() -> None:
     for title, seconds in measure():
-        print(f"{title:28}{seconds:5.2f} s")
+        print(f"{title:30}{seconds:5.2f} s")
     print(f"The target is under {TARGET_SECONDS:g} s for each.")
 
 

@@ -193,7 +193,7 @@ def test_the_tour_shows_only_the_typed_words_result_and_recovers(page, monkeypat
             raise UnavailableError("You seem to be offline.")
         return Slide(f"About {word}", "<p>A picture</p>", "", Notes("", "", ""), None)
 
-    unreachable = {"bpe", "unigram"}
+    unreachable = {"bpe", "choose"}
     monkeypatch.setattr(tour_page, "build", build)
     monkeypatch.setattr(tour_page, "cached", lambda key, make: make())
     (element,) = mount(page, screen_of("tour"))

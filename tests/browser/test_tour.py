@@ -28,6 +28,10 @@ OVERFLOW = """(tour) => {
         stage.firstElementChild.offsetHeight - stage.clientHeight,
     );
 }"""
+SMALLEST_TEXT = """(tour) => Math.min(...[...tour.querySelectorAll("*")]
+    .filter((part) => part.checkVisibility())
+    .filter((part) => [...part.childNodes].some((node) => node.data?.trim()))
+    .map((part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1)))"""
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +63,7 @@ def walk(page):
     for stop in STOPS:
         arrive(page, stop)
         yield stop
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("e" if stop == "cure" else "ArrowRight")
 
 
 def said(page):
@@ -92,6 +96,7 @@ def test_the_whole_tour_fits_the_screen(request, new_page, served, scheme, named
         page.keyboard.press("n")
         expect(page.locator(".tvt-told h2")).to_contain_text("?")
         expect(page.locator(".tvt-told")).to_be_in_viewport(ratio=1)
+        assert page.locator(".tvt").evaluate(SMALLEST_TEXT) >= 14, stop
         page.keyboard.press("Escape")
     settle(page)
     assert len(headlines) == len(STOPS)
@@ -102,11 +107,26 @@ def test_a_clicker_moves_and_the_url_follows(page, bare_app):
     start(page, bare_app)
     for key in ("ArrowLeft", "PageDown", "PageDown", "PageDown", "PageUp"):
         page.keyboard.press(key)
-    page.wait_for_url("**stop=unigram")
+    page.wait_for_url("**stop=choose")
     page.keyboard.press("End")
-    page.wait_for_url("**stop=swap")
+    page.keyboard.press("PageDown")  # the main route doesn't run on into the extras
+    page.wait_for_url("**stop=cure")
     page.go_back()
-    arrive(page, "unigram")
+    arrive(page, "choose")
+
+
+def test_the_presenter_chooses_a_merge_and_train_opens_on_it(page, bare_app):
+    start(page, bare_app, "choose")
+    yours = page.locator(".tvt-chosen .tvt-total > b").filter(visible=True)
+    expect(yours).to_have_text("50 tokens")
+    page.get_by_role("radio").last.check()
+    expect(yours).to_have_text("38 tokens")
+    for _ in range(4):
+        page.keyboard.press("ArrowUp")
+    expect(yours).to_have_text("34 tokens")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Open in Train").click()
+    expect(opened.value.get_by_text("You beat BPE by 2 tokens")).to_be_visible(timeout=PATIENCE)
 
 
 def test_a_replay_plays_itself_and_takes_up_down_and_space(page, bare_app):
@@ -121,7 +141,7 @@ def test_a_replay_plays_itself_and_takes_up_down_and_space(page, bare_app):
     expect(player).to_have_attribute("data-step", str(step + 1))
     page.get_by_role("slider").focus()
     page.keyboard.press("ArrowRight")
-    arrive(page, "unigram")
+    arrive(page, "choose")
 
 
 def test_a_merge_tree_plays_itself_and_steps(page, bare_app):
@@ -209,17 +229,12 @@ def test_an_open_menu_keeps_its_keys(page, bare_app):
     arrive(page, "bpe")
 
 
-SMALLEST_TEXT = """(stage) => Math.min(...[...stage.querySelectorAll("*")]
-    .filter((part) => part.checkVisibility())
-    .filter((part) => [...part.childNodes].some((node) => node.data?.trim()))
-    .map((part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1)))"""
-
-
-def test_a_long_word_is_never_drawn_below_ten_pixels(new_page, bare_app):
+def test_a_long_word_fits_and_is_never_drawn_below_14_pixels(new_page, real_app):
     page = new_page(reduced_motion="reduce")
-    start(page, bare_app, more="&your_word=Donaudampfschifffahrtskapitänsmü")
+    start(page, real_app, more="&your_word=Donaudampfschifffahrtskapitänsmü")
     for stop in walk(page):
-        assert page.locator(".tvt-stage").evaluate(SMALLEST_TEXT) >= 10, stop
+        assert page.locator(".tvt").evaluate(SMALLEST_TEXT) >= 14, stop
+        assert page.locator(".tvt").evaluate(OVERFLOW) <= 1, stop
 
 
 def test_the_notes_follow_in_their_own_window(page, bare_app):

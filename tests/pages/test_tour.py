@@ -12,7 +12,7 @@ from tests.real import real, reference
 from tokenviz.pages.shared.blocks import Chart, View
 from tokenviz.pages.shared.deck import Deck
 from tokenviz.pages.shared.player import Player
-from tokenviz.pages.tour.stops import STOPS, build
+from tokenviz.pages.tour.stops import MAIN_ROUTE, STOPS, build
 from tokenviz.pages.tour.stops.cast import Cast
 
 WORDS = [
@@ -90,6 +90,39 @@ def test_the_headlines_about_training_agree_with_the_figures():
     assert first > last > 0
 
 
+def test_the_main_route_takes_five_minutes_and_its_notes_can_be_said_in_time():
+    slides = {name: build(name, "otter", Cast()) for name in MAIN_ROUTE}
+    for name, slide in slides.items():
+        assert len(plain(slide.notes.say).split()) <= 2 * MAIN_ROUTE[name].seconds, name
+    assert plain(slides["tokens"].notes.say).startswith("0:00 to 0:30.")
+    assert " to 5:00." in slides["cure"].notes.say
+
+
+def test_every_first_merge_can_be_chosen_and_opens_on_train():
+    slide = build("choose", "a", Cast())
+    outcomes = re.findall(r'data-parameters="([^"]+)".*?class="tv-sentence">(.*?)</p>', slide.view)
+    totals = re.findall(r"<b>(\d+) tokens", slide.view)[1::2]
+    assert totals == ["50", "36", "34", "34", "38", "38", "38"] and len(outcomes) == 6
+    for chosen, verdict in outcomes:
+        visitor = Visitor(
+            f"/train?{urlencode(slide.link.parameters | json.loads(unescape(chosen)))}"
+        )
+        assert verdict in visitor.find(View, "challenge").html
+
+
+def test_gpt2s_first_merges_are_those_of_its_file(real_cast):
+    slide = build("merges", "strawberry", real_cast)
+    listed = json.loads(reference("gpt2").to_str())["model"]["merges"]
+    first = "".join(map("".join, listed[:10])).replace("Ġ", "·")
+    assert f"GPT-2's first 10 merges make{first}Our" in plain(slide.view).replace("make ", "make")
+    last = len(reference("gpt2").encode("strawberry came to the lighthouse").ids)
+    assert f"{len(listed):,} merges take your line from 33 tokens to {last}." in plain(
+        slide.sentence
+    )
+    assert "stands in" not in slide.view
+    assert "stands in" in build("merges", "strawberry", Cast()).view
+
+
 def slide_on(visitor, stop):
     return json.loads(visitor.find(Deck, "tour").slide(stop).partition(b"\n")[0])
 
@@ -135,6 +168,12 @@ def test_a_replays_link_opens_the_same_replay(stop):
     assert player.frames.data == slide.view.data
 
 
+def test_the_merges_link_opens_a_replay_of_as_many_steps(any_cast):
+    slide = build("merges", "relighting", any_cast)
+    (player,) = opened(slide, any_cast).blocks(Player)
+    assert f"'s {player.frames.run.steps:,} merges" in slide.sentence
+
+
 # For each stop, a pattern for the figures or tokens on the slide that its page must show too.
 SHOWN = {
     "tokens": r'class="tv-id">(\d+)<',
@@ -143,7 +182,7 @@ SHOWN = {
     "effect": r"<span>(0\.\d+)</span>",
     "size": r"4,096</b>.*?<b>([\d.]+)</b>",
     "rows": r'style="--size:[\d.]+">([^<]+)<',
-    "swap": r'(?s)class="tv-v-measure">(.*?)</div>',
+    "swap": r'class="tv-label"[^>]*>([^<]+)<',
 }
 
 
@@ -156,7 +195,7 @@ def test_a_stops_link_shows_the_same_figures(any_cast, stop):
 
 
 def test_every_stops_link_is_tested():
-    assert {*SHOWN, "bpe", "unigram", "tax", "cure"} == set(STOPS)
+    assert {*SHOWN, "bpe", "unigram", "choose", "merges", "tax", "cure"} == set(STOPS)
 
 
 @pytest.mark.parametrize("stop", ["tax", "cure"])

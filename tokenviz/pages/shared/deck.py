@@ -13,6 +13,7 @@ class Deck(Block):
 
     key: str
     stops: Mapping[str, str]  # each stop's title, by its name
+    main_stops: int  # how many of them are the main route; the rest are extras
     stop: str
     word: str
     usual_word: str
@@ -25,6 +26,7 @@ class Deck(Block):
         """The `DeckState` that the script's `mountDeck` and `update` take."""
         return {
             "stops": list(self.stops.items()),
+            "mainStops": self.main_stops,
             "stop": self.stop,
             "word": self.word,
             "usualWord": self.usual_word,

@@ -15,7 +15,7 @@ from tokenviz.pages.shared.deck import Deck
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.state import Given
-from tokenviz.pages.tour.stops import STOPS, build, failure
+from tokenviz.pages.tour.stops import MAIN_ROUTE, STOPS, build, failure
 from tokenviz.pages.tour.stops.cast import REAL, Cast
 
 USUAL_WORD = "unhappiness"
@@ -51,7 +51,8 @@ def screen(state: TourState, host: Host) -> Iterator[Block]:
 
     yield Group(_about_missing([key for key in state.using if key not in available]))
     titles = {name: stop.title for name, stop in STOPS.items()}
-    yield Deck("tour", titles, state.stop, word, USUAL_WORD, _LONGEST_WORD, slide, _moved)
+    main = len(MAIN_ROUTE)
+    yield Deck("tour", titles, main, state.stop, word, USUAL_WORD, _LONGEST_WORD, slide, _moved)
 
 
 def _about_missing(keys: list[str]) -> Iterator[Note]:

@@ -12,16 +12,14 @@ STYLES = ("replay/challenge.css",)
 
 def board_html(usual: Trace, yours: Trace, done: int, best: BestMerges | None) -> str:
     """The user has decided the first `done` steps of `yours`. A pair reports its `indexes`."""
-    words = "".join(
-        _word([yours.pieces[index] for index in split], yours.words[word])
-        for word, split in splits_at(yours, done).items()
-    )
-    panels = [panel("The corpus: each word's count × its tokens", f"<ul>{words}</ul>")]
+    panels = [panel("The corpus: each word's count × its tokens", words_html(yours, done))]
     if done < yours.steps:
         heading = f"Choose merge {done + 1:,} of {usual.steps:,}. Each pair shows its count."
         panels.append(panel(heading, f'<div class="tvc-pairs">{_pairs(yours, done)}</div>'))
     else:
-        merges = "".join(f"<li>{_halves(yours, choice.pieces)}</li>" for choice in yours.choices)
+        merges = "".join(
+            f"<li>{halves_html(yours, choice.pieces)}</li>" for choice in yours.choices
+        )
         panels.append(panel("The merges that you chose", f'<ol class="tvc-pairs">{merges}</ol>'))
     panels.append(panel("The corpus's length in tokens", _scores(usual, yours, done, best)))
     status = sentence(verdict(usual, yours, done, best))
@@ -48,6 +46,14 @@ def verdict(usual: Trace, yours: Trace, done: int, best: BestMerges | None) -> s
     return f"{result} Other merges would leave only {counted(best.corpus_tokens, 'token')}."
 
 
+def words_html(run: Trace, step: int) -> str:
+    words = "".join(
+        _word([run.pieces[index] for index in split], run.words[word])
+        for word, split in splits_at(run, step).items()
+    )
+    return f"<ul>{words}</ul>"
+
+
 def _word(split: list[Piece], count: int) -> str:
     share = f"{count:,} × {len(split)} = {len(split) * count:,}"
     return f"<li>{split_html(split)}<span>{share}</span></li>"
@@ -56,12 +62,12 @@ def _word(split: list[Piece], count: int) -> str:
 def _pairs(run: Trace, done: int) -> str:
     return "".join(
         f'<button type="button" data-click data-indexes="{pair[0]} {pair[1]}">'
-        f"{_halves(run, pair)} <b>{count:,}</b></button>"
+        f"{halves_html(run, pair)} <b>{count:,}</b></button>"
         for pair, count in pairs_at(run, done)
     )
 
 
-def _halves(run: Trace, pair: tuple[int, ...]) -> str:
+def halves_html(run: Trace, pair: tuple[int, ...]) -> str:
     return " + ".join(split_html([run.pieces[half]]) for half in pair)
 
 

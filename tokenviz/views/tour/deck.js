@@ -10,6 +10,7 @@ import { showScene } from "./stage.js";
 /**
  * @typedef {object} DeckState
  * @property {[string, string][]} stops each one's name and title
+ * @property {number} mainStops how many of them are the main route; the rest are extras
  * @property {string} stop
  * @property {string} word
  * @property {string} usualWord
@@ -32,7 +33,7 @@ const PRESSED_BY_SPACE = "button, summary";
 
 /** @param {Element | ShadowRoot} host @param {DeckState} first @param {DeckOptions} options */
 export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
-  const { stops, usualWord } = first;
+  const { stops, mainStops, usualWord } = first;
   let { stop, word, turn = 0 } = first;
   let reporting = 0;
   /** @type {ReturnType<typeof openNotesWindow>} */
@@ -42,6 +43,9 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
   /** @type {{slide?: Slide, scene?: Scene}} */
   let shown = {};
   const index = () => stops.findIndex(([name]) => name === stop);
+  // One press too many must not end a talk on an extra, so the arrows stop at the route's end.
+  const last = () => (index() < mainStops ? mainStops : stops.length) - 1;
+  const turnBy = (/** @type {number} */ by) => go(Math.min(index() + by, last()));
 
   const box = el("input", { placeholder: usualWord, maxlength: first.longestWord, dir: "auto" });
   setAttributes(box, { spellcheck: "false", autocapitalize: "off", autocomplete: "off" });
@@ -50,7 +54,7 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     setAttributes(mark, { "aria-label": title, title });
     return mark;
   });
-  const parts = deckParts(box, marks, { turnBy: (by) => go(index() + by), openNotes });
+  const parts = deckParts(box, marks, mainStops, { turnBy, openNotes });
   const { root, notes, link } = parts;
 
   /** @param {number} to */
@@ -78,22 +82,25 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     const at = index();
     const held = slides.get(stop);
     const slide = held?.word === word && isInBox(word) ? held : undefined;
-    const position = `${at + 1} of ${stops.length} · ${stops[at][1]}`;
+    const place = at < mainStops ? `${at + 1} of ${mainStops}` : "Extra";
+    const position = `${place} · ${stops[at][1]}`;
     parts.kicker.textContent = position;
     marks.forEach((mark, i) => {
       mark.ariaCurrent = i === at ? "step" : null;
-      mark.classList.toggle("tvt-passed", i < at);
+      mark.classList.toggle("tvt-passed", i < at && at < mainStops);
     });
     parts.back.disabled = at === 0;
-    parts.forward.disabled = at === stops.length - 1;
+    parts.forward.disabled = at === last();
     root.dataset.stop = stop;
     root.ariaBusy = `${!slide}`;
-    if (notesWindow?.isOpen()) notesWindow.show(position, slide, stops[at + 1]?.[1]);
+    const next = at < last() ? stops[at + 1][1] : undefined;
+    if (notesWindow?.isOpen()) notesWindow.show(position, slide, next);
     if (slide && slide === shown.slide) return;
     shown.scene?.destroy();
     fillParts(parts, slide);
     shown = { slide, scene: slide && showScene(parts.stage, slide) };
-    parts.within.hidden = !shown.scene?.move;
+    parts.stepKeys.hidden = !shown.scene?.move;
+    parts.pauseKey.hidden = !shown.scene?.playOrPause;
     drawLink();
   }
 
@@ -117,11 +124,11 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
     draw();
   }
 
-  /** A replay opens on Train at the step that it has reached here. */
+  /** Train opens at the step that a replay has reached here, or with the merge that was chosen. */
   function drawLink() {
     const target = shown.slide?.link;
-    const step = shown.scene?.step?.();
-    const url = target && href(target.page, { ...target.parameters, ...(step && { step }) });
+    const reached = shown.scene?.parameters?.();
+    const url = target && href(target.page, { ...target.parameters, ...reached });
     link.hidden = !url;
     link.href = url ?? "";
     link.textContent = url ? `Open in ${target?.title} ↗` : "";
@@ -131,12 +138,13 @@ export function mountDeck(host, first, { onMove, href, keysFrom = window }) {
   function bindings() {
     const { move, playOrPause } = shown.scene ?? {};
     return {
-      ArrowRight: () => go(index() + 1),
-      PageDown: () => go(index() + 1),
-      ArrowLeft: () => go(index() - 1),
-      PageUp: () => go(index() - 1),
+      ArrowRight: () => turnBy(1),
+      PageDown: () => turnBy(1),
+      ArrowLeft: () => turnBy(-1),
+      PageUp: () => turnBy(-1),
       Home: () => go(0),
-      End: () => go(stops.length - 1),
+      End: () => go(last()),
+      e: () => go(mainStops),
       ArrowDown: move && (() => move(1)),
       ArrowUp: move && (() => move(-1)),
       " ": playOrPause,

@@ -7,9 +7,10 @@ import { button, el } from "../replay/player/dom.js";
 /**
  * @param {HTMLElement} box for the user's word
  * @param {HTMLElement[]} marks one for each stop
+ * @param {number} mainStops the marks after these are the extras
  * @param {{turnBy: (by: number) => void, openNotes: () => void}} actions
  */
-export function deckParts(box, marks, { turnBy, openNotes }) {
+export function deckParts(box, marks, mainStops, { turnBy, openNotes }) {
   /** @param {string} meaning @param {...string} keys */
   const hint = (meaning, ...keys) => el("span", "", ...keys.map((k) => el("kbd", "", k)), meaning);
   const back = button("tvt-turn", () => turnBy(-1), "←");
@@ -30,16 +31,21 @@ export function deckParts(box, marks, { turnBy, openNotes }) {
     notes: el("details", "tvt-notes", el("summary", "", "Speaker’s notes"), told),
     popOut: button("tvt-link tvt-pop-out", openNotes, "Notes in a separate window"),
     link: el("a", { class: "tvt-link", target: "_blank", title: "Opens in a new tab" }),
-    within: el("span", "tvt-within", hint("step", "↑", "↓"), hint("pause", "Space")),
+    stepKeys: hint("step", "↑", "↓"),
+    pauseKey: hint("pause", "Space"),
   };
-  const keys = el("p", "tvt-keys", parts.within, hint("notes", "N"), hint("your word", "W"));
-  const progress = el("nav", { class: "tvt-progress", "aria-label": "Stops" }, ...marks);
+  const always = [hint("notes", "N"), hint("your word", "W"), hint("extras", "E")];
+  const keys = el("p", "tvt-keys", parts.stepKeys, parts.pauseKey, ...always);
+  const route = el("nav", { class: "tvt-progress", "aria-label": "Main route" });
+  route.append(...marks.slice(0, mainStops));
+  const extras = el("nav", { class: "tvt-extras", "aria-label": "Extras" }, "Extras");
+  extras.append(...marks.slice(mainStops));
   const turns = el("div", "tvt-turns", back, forward);
   const root = el(
     "div",
     "tv tvt",
     parts.style,
-    el("div", "tvt-top", progress, parts.kicker, el("label", "tvt-word", "Your word", box)),
+    el("div", "tvt-top", route, parts.kicker, extras, el("label", "tvt-word", "Your word", box)),
     parts.headline,
     parts.stage,
     el("div", "", parts.sentence, parts.footnote),

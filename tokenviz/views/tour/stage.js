@@ -24,13 +24,14 @@ import { mount } from "../replay/player/mount.js";
  * @property {() => void} destroy
  * @property {(by: number) => void} [move]
  * @property {() => void} [playOrPause]
- * @property {() => string} [step] of a replay, for the link to Train
+ * @property {() => Record<string, string>} [parameters] what it adds to the link to Train
  */
 
 const MERGE_MS = 1500;
 const LARGEST_SCALE = 1.15;
-const SMALLEST_SCALE = 0.5;
-const SMALLEST_TEXT = 10; // pixels
+const SMALLEST_SCALE = 0.59;
+const SMALLEST_DRAWING = 0.66; // at a smaller scale, readable labels would overlap
+const SMALLEST_TEXT = 14; // pixels, as in .tvt-smallest
 
 /** @param {HTMLElement} stage @param {Slide} slide @returns {Scene} */
 export function showScene(stage, slide) {
@@ -55,7 +56,7 @@ function replayScene(stage, slide) {
   keepPace();
   player.update({ autoplay: true });
   return {
-    step,
+    parameters: () => ({ step: step() }),
     move: (by) => click(`[aria-label="${by > 0 ? "Next" : "Previous"} step"]`),
     playOrPause: () => click(".tvp-play"),
     destroy() {
@@ -75,7 +76,7 @@ function pictureScene(stage, slide) {
   watcher.observe(stage);
   fit();
   document.fonts.ready.then(fit);
-  const stepper = mergeStepper(picture);
+  const stepper = picture.querySelector(".tvt-choices") ? chooser(picture) : mergeStepper(picture);
   return {
     ...stepper,
     destroy() {
@@ -86,14 +87,18 @@ function pictureScene(stage, slide) {
 }
 
 /**
- * Pictures are sized in em, so this finds the largest font size at which one fits. If it doesn't
- * fit while its words can still be read, it scrolls.
+ * Pictures are sized in em, so this finds the largest font size at which one fits. Its words
+ * stop shrinking while they can still be read, and if it then doesn't fit, it scrolls.
  * @param {HTMLElement} picture
  * @param {HTMLElement} stage
  */
 function fitPicture(picture, stage) {
   const words = [...picture.querySelectorAll("*")].filter(hasOwnText);
   for (const part of words) part.classList.remove("tvt-smallest");
+  const drawings = [...picture.querySelectorAll("svg")];
+  for (const svg of drawings) {
+    svg.style.minWidth = `${svg.viewBox.baseVal.width * SMALLEST_DRAWING}px`;
+  }
   const fits = () => {
     const parts = [picture, ...picture.querySelectorAll(".tv-picture")];
     const isCut = parts.some((part) => part.scrollWidth > part.clientWidth + 1);
@@ -103,13 +108,29 @@ function fitPicture(picture, stage) {
   const largest = isStacked ? 1 : LARGEST_SCALE;
   for (let scale = largest; scale >= SMALLEST_SCALE; scale -= 0.05) {
     picture.style.fontSize = `${scale}em`;
-    const tiny = words.filter((part) => fontSizeOf(part) < SMALLEST_TEXT);
-    for (const part of tiny) part.classList.add("tvt-smallest");
-    if (isStacked || fits() || fontSizeOf(picture) < SMALLEST_TEXT + 1) break;
+    keepReadable(
+      words.filter((part) => part instanceof HTMLElement),
+      1,
+    );
+    for (const svg of drawings) {
+      const drawnAt = svg.getScreenCTM()?.a ?? 1;
+      svg.style.setProperty("--tvt-scale", `${drawnAt}`);
+      keepReadable(
+        words.filter((part) => svg.contains(part)),
+        drawnAt,
+      );
+    }
+    if (isStacked || fits()) break;
   }
   // Whatever scrolls must be reachable with the keyboard.
   if (stage.scrollHeight > stage.clientHeight + 1) stage.tabIndex = 0;
   else stage.removeAttribute("tabindex");
+}
+
+/** @param {Element[]} words @param {number} scale of the drawing that they are in */
+function keepReadable(words, scale) {
+  const tiny = words.filter((part) => fontSizeOf(part) * scale < SMALLEST_TEXT);
+  for (const part of tiny) part.classList.add("tvt-smallest");
 }
 
 /** @param {Element} element */
@@ -120,6 +141,24 @@ function hasOwnText(element) {
 /** @param {Element} element */
 function fontSizeOf(element) {
   return Number.parseFloat(getComputedStyle(element).fontSize);
+}
+
+/**
+ * Radio buttons that wait for the presenter's choice.
+ * @param {HTMLElement} picture
+ * @returns {Scene}
+ */
+function chooser(picture) {
+  const radios = [...picture.querySelectorAll("input")];
+  const at = () => radios.findIndex((radio) => radio.checked);
+  return {
+    destroy() {},
+    move: (by) => radios[at() + by]?.click(),
+    parameters() {
+      const outcome = picture.querySelector(`[data-step="${at()}"]`);
+      return JSON.parse(outcome?.getAttribute("data-parameters") ?? "{}");
+    },
+  };
 }
 
 /**

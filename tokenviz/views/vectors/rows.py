@@ -20,11 +20,11 @@ _MOST_TOKENS = 10
 _MOST_COLUMNS = 16
 
 
-def look_up_html(look_up: LookUp) -> str:
+def look_up_html(look_up: LookUp, most_tokens: int = _MOST_TOKENS) -> str:
     every, matrix = look_up.encoding.tokens, look_up.matrix
     if not every:
         return sentence("This text has no tokens, so it picks no rows.")
-    tokens, (height, width) = every[:_MOST_TOKENS], matrix.shape
+    tokens, (height, width) = every[:most_tokens], matrix.shape
     scale = _scale(look_up.rows[:_MOST_TOKENS])
     links = [token_attributes(tokens, range(i, i + 1)) for i in range(len(tokens))]
     picked = {token.id: link for token, link in zip(tokens, links, strict=True)}

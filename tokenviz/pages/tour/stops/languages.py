@@ -91,16 +91,18 @@ def cure(word: str, cast: Cast) -> Slide:
     )
     before, after = (sum(one.tokens for one in own.values()) for own in (heavy, parity))
     notes = Notes(
-        "BPE merges whatever is frequent in the training text, so the tax comes from the mix. "
-        "Balancing it helps. Parity-aware BPE goes further: each merge serves the language that "
-        "now needs the most tokens.",
+        "Prices and context windows are counted in tokens, so on the left some people pay several "
+        "times as much for the same text. BPE merges whatever is frequent, so balancing the mix "
+        "helps. Parity-aware BPE gives each merge to the language that now needs the most tokens. "
+        "To close: we changed only which pair is merged, and that decided who pays.",
         "What does English pay for that?",
         f"English goes from {heavy['eng'].tokens:,} tokens to {parity['eng'].tokens:,}, which is "
         f"part of why the ratios fall. All {len(heavy)} languages together go from {before:,} to "
         f"{after:,}. A model already trained can't benefit, because it needs its own tokenizer.",
     )
     opened = link("languages", tokenizers=list(mix_tokenizers.TITLES))
-    return Slide("The tax is learned, so training can reduce it", view, sentence, notes, opened)
+    headline = "Other languages pay more, and training can close the gap"
+    return Slide(headline, view, sentence, notes, opened)
 
 
 def _compare(tokenizer: Tokenizer) -> LanguageComparison:

@@ -1,4 +1,4 @@
-"""The first three stops: what a tokenizer does, and the two ways that one is learned."""
+"""Three stops: what a tokenizer does, and the two ways that one is learned."""
 
 from html import escape
 
@@ -46,8 +46,9 @@ def tokens(word: str, cast: Cast) -> Slide:
         f"{counted(len(tokenizer.encode(word)), 'token')}."
     )
     notes = Notes(
-        "A tokenizer is a fixed list of pieces of text, and a rule for splitting. What was common "
-        "in its training text is one piece; the rest is spelled from smaller ones.",
+        "Press W and type your listener's name. A tokenizer is a fixed list of pieces of text, and "
+        "a rule for splitting. What was common in its training text is one piece; the rest is "
+        "spelled from smaller ones.",
         "Why not one token for each word, or for each letter?",
         _why_subwords(),
     )

@@ -34,6 +34,7 @@ _PREFIXES = ("un", "dis", "mis", "pre", "over")
 _SUFFIXES = ("ization", "ness", "ment", "less", "able", "ing", "ful", "est", "ly", "ed", "er")
 _SHORTEST_STEM = 3
 _PATHS_TRIED = 16
+_LONG_WORD = 16  # bytes; a longer word leaves room for less on the slide
 _OWN_RULES = (Reason.LOST_ON_RANK, Reason.LONGER_MATCH, Reason.LOWER_PROBABILITY)
 _LOSSES = {
     Reason.CROSSES_PRE_TOKEN: "to the pre-tokenizer",
@@ -52,6 +53,8 @@ def why(word: str, cast: Cast) -> Slide:
         evidence = explanation.evidence(most_telling(explanation, explanation.distinct_words))
         told = story.headline(evidence)
         view = views.evidence_html(evidence, tokenizer).removeprefix(sentences.headline_html(told))
+        if len(evidence.data) > _LONG_WORD:
+            view = f'<div class="tvt-wide">{view}</div>'
         sentence = f"In {name}, {views.sentence_html(told)}"
         if (parts := len(explanation.words)) > 1:
             view += f'<p class="tv-note">This is one of your word’s {parts} parts.</p>'
@@ -72,7 +75,9 @@ def why_not(word: str, cast: Cast) -> Slide:
     keys = cast.bpe, cast.wordpiece, cast.unigram
     tokenizers = [cast.tokenizer(key) for key in keys]
     parts = _rival(tokenizers[0], word)
-    asked = [parts, *_closer_rival(tokenizers, word, parts)]
+    asked = [parts]
+    if len(word.encode()) <= _LONG_WORD:
+        asked += _closer_rival(tokenizers, word, parts)
     rows = [[tokenizer.why_not(split) for tokenizer in tokenizers] for split in asked]
     heads = "".join(
         f'<div><h2 class="tv-heading">{escape(_title(key, tokenizer))} gives</h2>'
@@ -82,8 +87,9 @@ def why_not(word: str, cast: Cast) -> Slide:
     view = f'<div class="tvt-verdicts"><div></div>{heads}{"".join(map(_verdicts_html, rows))}</div>'
     sentence = _tally([verdict.reason for row in rows for verdict in row])
     notes = Notes(
-        "Propose the split that you expected. Its pieces must all be in the vocabulary. Then BPE "
-        "decides by merge order, WordPiece by the longest match, and Unigram by probability.",
+        "Here is the same word in the three main kinds of tokenizer. Each row proposes another "
+        "split. Its pieces must all be in the vocabulary. Then BPE decides by merge order, "
+        "WordPiece by the longest match, and Unigram by probability.",
         "Does a word always split the same way?",
         _with_a_space(tokenizers[0], word, escape(name_of(cast.bpe))),
     )

@@ -1,4 +1,4 @@
-"""The last two stops: what ids are for, and why a model is bound to its tokenizer."""
+"""Two stops: what ids are for, and why a model is bound to its tokenizer."""
 
 from html import escape
 
@@ -8,18 +8,19 @@ from tokenviz.pages.shared import recipe
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.tour.stops.cast import Cast, name_of
 from tokenviz.pages.tour.stops.slide import Notes, Slide, capital, line_with, link
-from tokenviz.vectors.swapping import Swap
 from tokenviz.vectors.tiny import TinyModel
 from tokenviz.views import vectors as views
 from tokenviz.views.markup import running_text
+from tokenviz.views.vectors.rows import look_up_html
 
 _LONGEST_READ = 60  # characters
+_MOST_ROWS = 4
 
 
 def rows(word: str, cast: Cast) -> Slide:
     model = _toy(cast, cast.bpe)
     look_up = model.look_up(word)
-    view = _without_sentence(views.html(look_up)) + (
+    view = _without_sentence(look_up_html(look_up, _MOST_ROWS)) + (
         '<p class="tv-note">The numbers are those of a toy model, trained here on a short story '
         f"with the tokens of {escape(name_of(cast.bpe))}.</p>"
     )
@@ -44,7 +45,7 @@ def rows(word: str, cast: Cast) -> Slide:
 def swap(word: str, cast: Cast) -> Slide:
     writer, reader = (cast.tokenizer(key) for key in cast.swap)
     writes, reads = (escape(name_of(key)) for key in cast.swap)
-    text, swapped = line_with(word), _swap(cast)
+    text = line_with(word)
     misread = vectors.misread(text, writer, reader)
     columns = _without_sentence(views.html(misread))
     outcome = "and no error is raised"
@@ -70,7 +71,7 @@ def swap(word: str, cast: Cast) -> Slide:
         "vectors", lesson="swap", text=text, tokenizers=[cast.swap[1]], swapped_in=cast.swap[0]
     )
     headline = "Swap the tokenizer, and the model reads nonsense"
-    return Slide(headline, view + views.html(swapped), sentence, notes, opened, views.STYLES)
+    return Slide(headline, view, sentence, notes, opened, views.STYLES)
 
 
 def _without_sentence(html: str) -> str:
@@ -93,10 +94,3 @@ def _overlap(cast: Cast) -> tuple[int, int]:
 def _toy(cast: Cast, key: str) -> TinyModel:
     story = recipe.example_run("fable", "bpe").run.excerpt
     return cached(("tour model", key), lambda: vectors.train_model(cast.tokenizer(key), story))
-
-
-def _swap(cast: Cast) -> Swap:
-    writer, reader = cast.swap
-    return cached(
-        ("tour swap", cast.swap), lambda: vectors.swap(_toy(cast, reader), cast.tokenizer(writer))
-    )
