@@ -10,7 +10,7 @@ from playwright.sync_api import Locator, sync_playwright
 
 from benchmarks.cases import corpus
 from benchmarks.visitor import seconds_until_idle, server, visiting
-from tokenviz.pages import PAGES
+from tokenviz.pages import DEEPER_PAGES, PAGES
 
 _VISITORS, _TRAINERS = 30, 2
 _SECONDS = 25  # for each half of the class benchmark
@@ -69,6 +69,9 @@ def browsing() -> None:
         for _ in range(4):
             for name in (*list(PAGES)[1:], "train"):
                 link = page.get_by_role("link", name=name.title(), exact=True)
+                if name in DEEPER_PAGES:
+                    page.get_by_role("button", name="Go deeper").click()
+                    link = page.get_by_test_id("stTopNavDropdownLink").filter(has_text=name)
                 times.setdefault(f"open {name}", []).append(_time_click(link))
                 page.wait_for_timeout(1500)
                 if name == "tokenize":

@@ -9,6 +9,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+from tokenviz.pages import DEEPER_PAGES
+
 _SETTLED = (Path(__file__).parent / "settled.js").read_text(encoding="utf-8")
 
 
@@ -44,6 +46,14 @@ def settle(page):
 def visit(page, url):
     page.goto(url)
     settle(page)
+
+
+def page_link(page, name):
+    """The top bar's link to a page. If it is under "Go deeper", that list is opened."""
+    if name.lower() not in DEEPER_PAGES:
+        return page.get_by_role("link", name=name, exact=True).first
+    page.get_by_role("button", name="Go deeper").click()
+    return page.get_by_test_id("stTopNavDropdownLink").filter(has_text=name)
 
 
 def choose(page, label, option):

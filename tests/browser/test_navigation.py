@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.browser.app import choose, settle, visit
+from tests.browser.app import choose, page_link, settle, visit
 from tests.browser.test_shell import back, go
 from tests.browser.test_train_page import check_step, press, slider
 from tests.replays import example
@@ -82,7 +82,7 @@ def test_a_weight_typed_without_enter_survives_leaving_the_page(page, offline_ap
     press(page, "Mix")
     weight = page.get_by_role("spinbutton", name="Weight of English")
     weight.fill("7")
-    page.get_by_role("link", name="Effects").click()
+    page_link(page, "Effects").click()
     page.wait_for_url("**/effects")
     settle(page)
     go(page, "Train")

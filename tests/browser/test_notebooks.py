@@ -79,6 +79,7 @@ def test_two_players_step_apart_in_jupyterlab_and_follow_its_theme(new_page, tmp
 
         # Outside a text box, "dd" is JupyterLab's shortcut for deleting the cell.
         page.keyboard.type("dd")
+        page.locator(".tv-explorer").get_by_role("button", name="Tools").click()
         page.locator(".tv-explorer").get_by_placeholder("Find a token").press_sequentially("dd")
         expect(page.locator(".tvp:visible")).to_have_count(2)
 

@@ -70,7 +70,8 @@ def test_each_step_is_drawn_as_the_engine_has_it(show, algorithm):
         assert texts(page, ".tv-line") == [sample]
         assert f"{run.vocab_sizes[step]:,} entries" in texts(page, ".tvp-vocabulary .tvp-aside")[0]
         shelf = texts(page, ".tvp-vocabulary .tv-label")
-        assert shelf and set(shelf) <= {piece.label for piece in run.at(step).pieces}
+        assert bool(shelf) == (step > 0 or algorithm == "unigram")  # a long alphabet is left out
+        assert set(shelf) <= {piece.label for piece in run.at(step).pieces}
     switch(page, "Chips")
     for step in steps:
         seek(page, step)

@@ -2,14 +2,14 @@
 
 import pytest
 
-from tests.browser.app import settle, visit
+from tests.browser.app import page_link, settle, visit
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
 
 
 def go(page, name):
-    page.get_by_role("link", name=name).click()
+    page_link(page, name).click()
     settle(page)
 
 

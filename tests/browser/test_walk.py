@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.browser.app import choose, settle, visit
+from tests.browser.app import choose, page_link, settle, visit
 from tests.browser.walk import Walk
 
 pytest.importorskip("playwright.sync_api")
@@ -15,6 +15,9 @@ class AppWalk(Walk):
     main = '[data-testid="stMain"]'
     # Like an open menu, these settings of the player aren't part of a link.
     avoided = re.compile('switch "(Code|Chips)"|"Speed"')
+
+    def link_to(self, name):
+        return page_link(self.page, name)
 
     def settle(self, page):
         settle(page)

@@ -131,8 +131,11 @@ class Walk:
     def change_page(self):
         # Train has the most kinds of control, so it gets more visits.
         name = self.random.choice([*self.pages, "train", "train"]).title()
-        self.page.get_by_role("link", name=name, exact=True).first.click()
+        self.link_to(name).click()
         return f"open {name}"
+
+    def link_to(self, name):
+        return self.page.get_by_role("link", name=name, exact=True).first
 
     def back(self):
         if self.page.evaluate("navigation.canGoBack"):

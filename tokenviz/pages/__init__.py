@@ -9,8 +9,10 @@ PAGES = {
     "tokenize": "See how different tokenizers split your text.",
     "why": "Ask why a word splits as it does, and why not another way.",
     "languages": "Count the tokens that the same text needs in each language.",
+    "tour": "See the whole story in five minutes, with the arrow keys.",
     "vocabulary": "Choose a vocabulary size, and browse the tokens in a vocabulary.",
     "vectors": "See what token ids are for, and why a model needs its own tokenizer.",
     "effects": "See what a split does to a real language model.",
-    "tour": "See the whole story in five minutes, with the arrow keys.",
 }
+# The app's top bar has these under one entry.
+DEEPER_PAGES = ("vocabulary", "vectors", "effects")

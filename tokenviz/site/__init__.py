@@ -3,4 +3,4 @@
 `builder/` writes the site, `browser/` is the Python that runs there, and `static/` has its scripts.
 """
 
-SITE_PAGES = ("train", "tokenize", "why", "languages", "effects", "tour")
+SITE_PAGES = ("train", "tokenize", "why", "languages", "tour", "effects")

@@ -1,7 +1,7 @@
 // Make a click on a download or on the top bar act on what the screen shows.
 
 const DOWNLOAD = '[data-testid="stDownloadButton"] button';
-const PAGE_LINK = '[data-testid="stTopNavLink"]';
+const PAGE_LINK = '[data-testid="stTopNavLink"], [data-testid="stTopNavDropdownLink"]';
 
 /** @param {() => void} rerun */
 export function guardClicks(rerun) {

@@ -26,8 +26,9 @@ const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 /** @param {keyof typeof ICONS} name @param {() => void} onClick */
-function iconButton(name, onClick) {
+function iconButton(name, onClick, isExtra = false) {
   const element = button("tvp-icon", onClick, icon(name));
+  element.classList.toggle("tvp-extra", isExtra);
   setAttributes(element, { "aria-label": name, title: name });
   return element;
 }
@@ -61,6 +62,13 @@ export function controlBar(stage, { seek, move, playOrPause }) {
   if (stage.isLogarithmic) paces.push(el("option", { value: ACCELERATING }, "Speeding up"));
   const speed = el("select", { "aria-label": "Speed", title: "Steps per second" }, ...paces);
   speed.value = `${stage.isLogarithmic ? ACCELERATING : usualPace(last)}`;
+  speed.classList.add("tvp-extra");
+  // The style sheet hides every "tvp-extra" while this button is offered and closed.
+  const opener = button("tvp-opener", () => {
+    opener.ariaExpanded = `${opener.ariaExpanded !== "true"}`;
+  });
+  opener.append("Tools");
+  opener.ariaExpanded = "false";
 
   const element = el(
     "div",
@@ -68,15 +76,15 @@ export function controlBar(stage, { seek, move, playOrPause }) {
     el(
       "div",
       "tvp-buttons",
-      iconButton("First step", () => seek(0)),
+      iconButton("First step", () => seek(0), true),
       iconButton("Previous step", () => move(-1)),
       play,
       iconButton("Next step", () => move(1)),
-      iconButton("Last step", () => seek(last)),
+      iconButton("Last step", () => seek(last), true),
     ),
     el("div", "tvp-timeline", slider, ...landmarks, ...scale.ticks(0.95)),
     position,
-    el("div", "tvp-tools", speed, ...stage.tools),
+    el("div", "tvp-tools", speed, ...stage.tools, opener),
   );
 
   /** @param {number} step */

@@ -39,7 +39,7 @@ export function findBox(writer, jump) {
   input.autocomplete = "off";
   input.spellcheck = false;
   const results = el("div", "tvp-found");
-  const element = el("div", "tvp-find", input, results);
+  const element = el("div", "tvp-find tvp-extra", input, results);
 
   /** @param {number} index */
   function choose(index) {

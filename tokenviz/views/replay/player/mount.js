@@ -10,6 +10,12 @@ import { singleStage } from "./single.js";
 const REST_MS = 500;
 
 /**
+ * A host replaces the player when the sample changes, which may be just after Play was pressed.
+ * @type {{host: Element | ShadowRoot, sizes: string} | null} the playing that was just cut short
+ */
+let interruptedPlay = null;
+
+/**
  * @param {object | string | Uint8Array | ArrayBuffer} data
  * @returns {object}
  */
@@ -64,6 +70,7 @@ export function mount(host, data, given = {}) {
   let reported = { step, piece: null, predict: false };
   let playing = 0;
   let resting = 0;
+  const sizes = `${"lanes" in content ? content.counts : content.sizes}`; // whatever the sample is
 
   /** @param {number} to */
   function show(to) {
@@ -154,6 +161,7 @@ export function mount(host, data, given = {}) {
     const starts = autoplay && !options.autoplay;
     Object.assign(options, changes);
     root.classList.toggle("tvp-compact", Boolean(options.compact));
+    root.classList.toggle("tvp-folds-tools", Boolean(options.foldTools));
     root.classList.toggle("tvp-large", Boolean(options.large));
     // A host that echoes what we reported must not pull back a user who has moved on.
     const moves = to !== undefined && to !== reported.step;
@@ -177,6 +185,7 @@ export function mount(host, data, given = {}) {
   }
 
   function destroy() {
+    interruptedPlay = playing ? { host, sizes } : null;
     cancelAnimationFrame(playing);
     clearTimeout(resting);
     stopListening();
@@ -186,5 +195,7 @@ export function mount(host, data, given = {}) {
   host.append(root);
   const opening = "lanes" in content ? content.opening : 0;
   update({ ...given, step: Math.max(0, given.step ?? opening) });
+  if (interruptedPlay?.host === host && interruptedPlay.sizes === sizes) play();
+  interruptedPlay = null;
   return { update, report, destroy, opening };
 }

@@ -53,6 +53,7 @@ export function samplePanel(writer, remote, jump, lane) {
     show(step, sought);
     fit();
   });
+  chipsToggle.classList.add("tvp-extra");
   head.append(chipsToggle);
   body.append(text);
   element.classList.toggle("tvp-spaced", UNJOINED.test(sample.text));

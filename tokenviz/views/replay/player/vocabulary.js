@@ -53,9 +53,9 @@ export function vocabularyPanel(writer, jump, openWorking) {
   const { likeliest, probabilities, sizes, pieces, inherited } = writer.replay;
   const isByAge = writer.replay.shelf === "newest";
   const removals = pieces.flatMap((piece) => piece[4] || []);
-  const { element, aside, body } = panel("vocabulary", "Vocabulary");
+  const { element, aside, body, note } = panel("vocabulary", "Vocabulary");
   const entries = shelf(writer, jump);
-  body.append(entries.element);
+  body.append(note, entries.element);
 
   let scoredAt = 0;
   /** A probability opens the working of the step that set it. @param {Event} event */
@@ -70,9 +70,9 @@ export function vocabularyPanel(writer, jump, openWorking) {
   /** A long alphabet leaves the shelf to the tokens that were learned. @param {number} step */
   function newest(step) {
     const size = sizes[step] + removals.filter((at) => at <= step).length;
-    if (size === sizes[0]) {
+    if (inherited && size === sizes[0]) {
       const length = Math.min(size, SHELF);
-      return Array.from({ length }, (_, i) => (inherited ? size - length + i : i));
+      return Array.from({ length }, (_, i) => size - length + i);
     }
     const jumps = Math.ceil((size - sizes[0] - SHELF) / SHELF_JUMP);
     const first =
@@ -90,10 +90,9 @@ export function vocabularyPanel(writer, jump, openWorking) {
     const [from = 0, captions] = probabilities.findLast(([at]) => at <= step) ?? [];
     scoredAt = from;
     entries.show(indices, ringed, captions);
-    const shown = isByAge
-      ? `${step || inherited ? "newest" : "first"} ${indices.length}`
-      : `${indices.length} most probable`;
-    const part = indices.length < size ? `; showing the ${shown}` : "";
+    const shown = isByAge ? `newest ${indices.length}` : `${indices.length} most probable`;
+    const part = indices.length && indices.length < size ? `; showing the ${shown}` : "";
+    note.textContent = indices.length ? "" : "Each token that is learned will appear here.";
     aside.textContent = `${grouped(size)} entries${part}`;
     body.scrollTop = isByAge && step ? body.scrollHeight : 0;
   }
