@@ -89,6 +89,7 @@ def test_upload_train_step_drag_and_play(page, app, algorithm):
     press(page, "Previous step")
     check_step(page, run, 1)
 
+    press(page, "Tools")
     page.get_by_role("switch", name="Chips").click()
     box = slider(page).bounding_box()
     page.mouse.move(box["x"] + 12, box["y"] + box["height"] / 2)
@@ -390,11 +391,14 @@ def test_after_a_click_on_a_control_the_keys_step_the_player(page, app):
     page.keyboard.press("ArrowRight")
     expect(slider(page)).to_have_value("1")
     expect(page.get_by_role("radio", name="Unigram")).to_be_checked()
+    press(page, "More")
     page.get_by_text("Compare", exact=True).click()
     settle(page)
+    expect(page.get_by_role("switch", name="Compare")).to_be_checked()
+    press(page, "More")
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    expect(page.get_by_role("switch", name="Compare")).to_be_checked()
+    expect(page.get_by_role("dialog")).to_be_hidden()
 
 
 def test_the_link_and_the_saved_page_follow_the_player(new_page, app):

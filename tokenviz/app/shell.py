@@ -14,7 +14,7 @@ from tokenviz.app.host import session
 from tokenviz.app.render import draw_all
 from tokenviz.app.tab import connected_tab, stay
 from tokenviz.app.url import read_url, switch_to, write_url
-from tokenviz.pages import PAGES
+from tokenviz.pages import DEEPER_PAGES, PAGES
 from tokenviz.views.assets import static
 
 _FRONT = next(iter(PAGES))
@@ -40,7 +40,9 @@ def main() -> None:
     visit = session()
     visit.is_embed = st.context.is_embedded
     position: Literal["hidden", "top"] = "hidden" if visit.is_embed else "top"
-    current = st.navigation([*pages.values(), unlisted], position=position)
+    leading = [page for name, page in pages.items() if name not in DEEPER_PAGES]
+    sections = {"": [*leading, unlisted], "Go deeper": [pages[name] for name in DEEPER_PAGES]}
+    current = st.navigation(sections, position=position)
     name = current.url_path or _FRONT
     st.set_page_config(page_title=f"{name.title()} · tokenviz")
     st.html(f"<style>{app_static('app.css')}</style>")

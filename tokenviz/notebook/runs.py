@@ -11,7 +11,6 @@ from tokenviz.core.prose import listed
 from tokenviz.notebook.subject import SubjectScreen
 from tokenviz.pages.shared.ask_why import ask_why
 from tokenviz.pages.shared.blocks import Block, Change
-from tokenviz.pages.shared.controls import Text
 from tokenviz.pages.shared.player import ClickedToken, Player
 from tokenviz.pages.shared.tokenizers import TRAINED, at_step
 from tokenviz.pages.train.shown import Shown, shown_runs
@@ -37,7 +36,6 @@ class RunsScreen(SubjectScreen):
         self.session.apply(Change({"corpus": "run", "compare": len(runs) == 2, "step": opening}))
 
     def blocks(self) -> Iterator[Block]:
-        yield Text("text", "Sample text", self.text)
         for block in super().blocks():
             # Here, unlike in the app, Why can explain either of two runs.
             yield replace(block, on_token=self._explain) if isinstance(block, Player) else block

@@ -1,6 +1,6 @@
 """The controls for a training's options. Each one's help says what it changes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
@@ -68,10 +68,8 @@ _VALUES = {
 }
 
 
-def option_controls(lane: Lane, source: CorpusSource) -> Iterator[Block]:
-    """The size slider, and the menu that holds the other options."""
+def options_menu(lane: Lane, source: CorpusSource) -> Menu:
     form = _Form(lane, _shown_options(lane, source))
-    yield form.size()
     left, right = form.text_options(), form.algorithm_options()
     if lane.recipe.start_from:
         left = [Note(_INHERITED)]
@@ -81,7 +79,7 @@ def option_controls(lane: Lane, source: CorpusSource) -> Iterator[Block]:
         left.insert(0, start_choice(lane))
     columns = Columns([Group(left), Group(right)], [1, 1])
     reset = Button(f"{lane.prefix}reset", "Reset the options", lane.change("options", None))
-    yield Menu(f"{lane.prefix}options-menu", "Options", [columns, reset], width=640)
+    return Menu(f"{lane.prefix}options-menu", "Options", [form.size(), columns, reset], width=640)
 
 
 def _shown_options(lane: Lane, source: CorpusSource) -> Options:
@@ -110,7 +108,7 @@ class _Form:
     def size(self) -> Choice:
         name = "vocab_size" if self._options.merges is None else "merges"
         sizes = {size: f"{size:,}" for size in sorted({*_SIZES, getattr(self._options, name)})}
-        return Choice(**self._tied(name), options=sizes, style="slider", width=200)
+        return Choice(**self._tied(name), options=sizes, style="slider")
 
     def text_options(self) -> list[Block]:
         options = self._options

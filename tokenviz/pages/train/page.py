@@ -7,7 +7,7 @@ from functools import partial
 from tokenviz.core.errors import TokenvizError
 from tokenviz.pages.shared import recipe as recipes
 from tokenviz.pages.shared.ask_why import ask_why
-from tokenviz.pages.shared.blocks import Block, Change, Group, Heading, Menu, Note, Row
+from tokenviz.pages.shared.blocks import Block, Change, Columns, Group, Heading, Menu, Note, Row
 from tokenviz.pages.shared.controls import Button, Choice, Text, Toggle
 from tokenviz.pages.shared.figures import MENU_WIDTH
 from tokenviz.pages.shared.host import Host
@@ -17,23 +17,23 @@ from tokenviz.pages.shared.sources import MIXES, TITLES, CorpusSource
 from tokenviz.pages.shared.tokenizers import at_step, title_of
 from tokenviz.pages.train import challenge, continued, forks, homework, inputs, real_controls, save
 from tokenviz.pages.train.lane import Lane, lanes_of
-from tokenviz.pages.train.options import option_controls
+from tokenviz.pages.train.options import options_menu
 from tokenviz.pages.train.practice import new_words
 from tokenviz.pages.train.shown import Shown, shown_runs
 from tokenviz.pages.train.state import SECOND, TrainState, resolve
 from tokenviz.training.algorithms import ALGORITHMS
 
-_ABOUT = "Watch a tokenizer learn its vocabulary from a text, one step at a time."
+_ABOUT = (
+    "A language model reads text in small pieces called tokens, "
+    "which decide what it can see and what a text costs."
+)
+_TOUR = Button("tour", "Take the five-minute Tour", Change(page="tour"))
 _FROM_THE_START = {"step": None, "piece": None}
 
 
 def screen(state: TrainState, host: Host) -> Iterator[Block]:
-    about, button = (
-        (homework.ABOUT, homework.CLOSE) if state.shows_check else (_ABOUT, homework.OPEN)
-    )
-    yield Row(
-        [Heading("tokenviz"), Note(about), *([] if state.story else [button])], key="masthead"
-    )
+    about, button = (homework.ABOUT, homework.CLOSE) if state.shows_check else (_ABOUT, _TOUR)
+    yield Row([Heading("tokenviz"), Note(about), button], key="masthead")
     if not state.compare or state.shows_check:
         host.forget(f"{SECOND}run")
     if state.shows_check:
@@ -42,9 +42,10 @@ def screen(state: TrainState, host: Host) -> Iterator[Block]:
     homework.forget(host)
     lanes = lanes_of(state, host)
     if state.story:  # its note names the run, so a bare page keeps that
-        yield Group(_story_controls(state, host))
+        setup = Group(_story_controls(state, host))
     else:
-        yield Group(_controls(state, lanes), key="setup")
+        setup = Group(_controls(state, lanes), key="setup")
+    yield Columns([_sample_box(state), setup], [1, 3])
     shown = shown_runs(state, host)
     yield Group([Note(note) for note in shown.notes])
     about_choices = challenge.board if challenge.is_open(state) else forks.banner
@@ -64,7 +65,7 @@ def _controls(state: TrainState, lanes: list[Lane]) -> Iterator[Block]:
         source = _source_if_any(lane)
         row = list(_choices(lane, source))
         if lane is lanes[0]:
-            row += [_sample_menu(state, source), _save_menu(state, lane.host), _compare(state)]
+            row += [_save_menu(state, lane.host), _more_menu(state)]
         yield Row(row, align="bottom", key=f"{lane.prefix}controls")
         yield from continued.banner(lane)
         yield from inputs.corpus_input(lane)
@@ -100,7 +101,7 @@ def _choices(lane: Lane, source: CorpusSource | None) -> Iterator[Block]:
             on_change=partial(recipes.choose_algorithm, prefix=prefix),
         )
     if source and not lane.replay:
-        yield from option_controls(lane, source)
+        yield options_menu(lane, source)
     if recipe.corpus in MIXES:
         yield inputs.mix_menu(lane)
 
@@ -116,13 +117,11 @@ def _story_controls(state: TrainState, host: Host) -> Iterator[Block]:
     yield Row([Note(label), button, _save_menu(state, host)], key="story")
 
 
-def _sample_menu(state: TrainState, source: CorpusSource | None) -> Menu:
-    text = state.text or (source and source.sample) or ""
-    controls = [
-        Text("text", "The sample text, which is split again at every step", text, rows=6),
-        Button("own-sample", "Use the corpus's own sample", Change({"text": None})),
-    ]
-    return Menu("sample", "Sample", controls, width=480)
+def _sample_box(state: TrainState) -> Text:
+    """While it is empty, the player splits the corpus's own sample."""
+    rows = min(state.text.count("\n") + 1, 3)
+    invitation = "Type your name, then press Play"
+    return Text("text", "Sample text", state.text, rows=rows, placeholder=invitation)
 
 
 def _save_menu(state: TrainState, host: Host) -> Menu:
@@ -130,14 +129,15 @@ def _save_menu(state: TrainState, host: Host) -> Menu:
     return Menu("save", "Save", save.downloads(state, host), width, lazy=True)
 
 
-def _compare(state: TrainState) -> Toggle:
-    return Toggle(
+def _more_menu(state: TrainState) -> Menu:
+    compare = Toggle(
         "compare",
         "Compare",
         state.compare,
         help="Replay a second training beside this one.",
         on_change=lambda on: Change({"compare": on, **_FROM_THE_START}),
     )
+    return Menu("more", "More", [compare, homework.OPEN], width=220)
 
 
 def _player(state: TrainState, shown: Shown, host: Host) -> Player:
@@ -162,7 +162,7 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
         piece=shown.piece,
         predict=shown.predict,
         in_url=True,
-        options={"keys": "page"},
+        options={"keys": "page", "foldTools": True},
         # Why can show a step of the user's own training, but not of any other run.
         on_token=None if shown.names or (state.story and not state.replay) else explain,
         on_choose=partial(forks.choose, state, first) if can_fork else None,

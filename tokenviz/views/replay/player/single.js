@@ -69,6 +69,7 @@ export function singleStage(replay, remote) {
     draw();
     listing?.scrollToMarks();
   });
+  code.classList.add("tvp-extra");
   code.title = "Show a short Python trainer, with the lines for this step marked";
 
   const nextQuestion = () =>

@@ -184,6 +184,7 @@
  * @property {() => void} [onNewWords] asks the host for a fresh practice question
  * @property {WorkingAnswer | null} [working] the host's answer
  * @property {boolean} [compact] only the main panels
+ * @property {boolean} [foldTools] keep the less used controls behind a "Tools" button
  * @property {boolean} [large] bigger type
  * @property {boolean} [autoplay]
  * @property {false | "focus" | "page"} [keys]

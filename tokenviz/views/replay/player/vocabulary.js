@@ -6,6 +6,7 @@ import { cached, el, grouped, keepChildren, panel } from "./dom.js";
 const SHELF = 120;
 const SHELF_JUMP = 40;
 const SHORT_ALPHABET = 40;
+const NOTHING_LEARNED = "Press Play to watch longer tokens being learned. They will appear here.";
 
 /**
  * Tokens to click. Hundreds of tab stops would help nobody: "Find a token" does the same by keyboard.
@@ -92,7 +93,7 @@ export function vocabularyPanel(writer, jump, openWorking) {
     entries.show(indices, ringed, captions);
     const shown = isByAge ? `newest ${indices.length}` : `${indices.length} most probable`;
     const part = indices.length && indices.length < size ? `; showing the ${shown}` : "";
-    note.textContent = indices.length ? "" : "Each token that is learned will appear here.";
+    note.textContent = indices.length ? "" : NOTHING_LEARNED;
     aside.textContent = `${grouped(size)} entries${part}`;
     body.scrollTop = isByAge && step ? body.scrollHeight : 0;
   }
