@@ -89,7 +89,7 @@ export function singleStage(replay, remote) {
 
   /** On a phone, the question and its choices take up the whole screen. */
   function showQuestion() {
-    const isStacked = game.element.offsetTop > panels.offsetTop;
+    const isStacked = getComputedStyle(game.element).position === "sticky";
     status.scrollIntoView({ block: isStacked ? "start" : "nearest" });
   }
 
