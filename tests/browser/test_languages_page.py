@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +13,7 @@ from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.pages.shared import mix_tokenizers
 
 STORY = tv.train(EXAMPLES["fable"].load(), **EXAMPLES["fable"].options["bpe"]).tokenizer
+FACTORS = "Where the difference comes from"
 ALONE = '?tokenizers=["story-bpe"]'
 
 
@@ -26,7 +29,7 @@ def labels(page):
 
 def cells(table):
     rows = table.itertuples()
-    return sorted("✗ lost text" if r.lost else f"{r.premium:.2f}× ({r.tokens:,})" for r in rows)
+    return sorted("✗ lost text" if r.lost else f"{r.tokens:,}" for r in rows)
 
 
 def click_label(page, text):
@@ -63,15 +66,19 @@ def test_a_click_chooses_a_cell_and_the_link_reopens_the_view(app, new_page):
     assert sorted(labels(page)) == cells(table)
     click_label(page, "lost text")
     expect(page.locator(".tv-lost-box")).to_contain_text("Multilingual BERT loses")
+    page.get_by_text("In money and context").click()
     expect(page.locator(".tv-costs .tv-lost")).to_have_count(2)
 
     khmer = table.comparison.by_tokenizer["GPT-2"]["khm"]
-    click_label(page, f"{khmer.premium:.2f}×")
+    click_label(page, f"{khmer.tokens:,}")
+    page.get_by_text(FACTORS).click()
     expect(page.locator(".tv-factor b").last).to_have_text(f"{khmer.premium:.2f}")
     choose(page, "Article", "9")
     page.get_by_role("textbox", name="Price per million tokens").fill("2,5")  # with no Enter
+    page.get_by_role("button", name="Save").click()
+    settle(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download as CSV").click()
+        page.get_by_role("button", name="The table as CSV").click()
     saved = pd.read_csv(download.value.path())
     assert list(saved.tokens) == list(table.tokens)
     assert set(saved.price_per_million_tokens) == {2.5}
@@ -79,16 +86,24 @@ def test_a_click_chooses_a_cell_and_the_link_reopens_the_view(app, new_page):
 
     fresh = new_page()
     visit(fresh, page.url)
-    assert fresh.locator(".tv").all_inner_texts() == page.locator(".tv").all_inner_texts()
+    for fold in ("In money and context", FACTORS):
+        fresh.get_by_text(fold).click()
+        settle(fresh)
+    for part in (".tv-lead", ".tv-passages", ".tv-factors", ".tv-costs"):
+        expect(fresh.locator(part)).to_have_text(page.locator(part).text_content())
     assert labels(fresh) == labels(page)
 
 
-def test_each_of_six_tokenizers_has_its_heading(app, page):
+@pytest.mark.parametrize("width", [1366, 390])
+def test_each_of_six_tokenizers_has_its_heading_and_none_overlap(app, new_page, width):
+    page = new_page(viewport={"width": width, "height": 800})
     six = '["story-bpe","story-unigram","story-wordpiece","mix-english","mix-equal","mix-parity"]'
     visit(page, f"{app}/languages?tokenizers={six}")
     expect(page.locator(".xtick text").filter(visible=True)).to_have_count(6)
     opacities = "all => all.map(text => getComputedStyle(text).opacity)"
     assert page.locator(".xtick text").evaluate_all(opacities) == ["1"] * 6
+    boxes = [heading.bounding_box() for heading in page.locator(".xtick text").all()]
+    assert all(a["x"] + a["width"] <= b["x"] + 1 for a, b in pairwise(boxes))
 
 
 def test_an_upload_stays_text_and_replaces_a_refused_one(app, page):
@@ -111,8 +126,8 @@ def test_a_long_upload_is_counted_whole_as_a_job(app, page):
     lines = {"english": "the keeper climbed " * 20, "other": "der Wärter stieg " * 20}
     upload(page, *((f"{name}.txt", f"{line}\n" * 1500) for name, line in lines.items()))
     english, other = (len(STORY.encode(line.strip())) * 1500 for line in lines.values())
-    expect(page.locator(".tv-factor").last).to_contain_text(
-        f"{other:,} ÷ {english:,}", timeout=60_000
+    expect(page.locator(".textpoint")).to_contain_text(
+        [f"{english:,}", f"{other:,}"], timeout=60_000
     )
 
 

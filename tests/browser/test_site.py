@@ -205,7 +205,7 @@ def test_ids_and_explanations_equal_native_pythons(ask):
 def test_language_counts_equal_native_pythons(ask):
     languages = ["eng", "cmn_hans", "hin", "tha2", "arb"]
     url = {"tokenizers": json.dumps(DEFAULT_TOKENIZERS), "languages": json.dumps(languages)}
-    rows = csv.DictReader(io.StringIO(ask("languages", url, "Download as CSV")))
+    rows = csv.DictReader(io.StringIO(ask("languages", url, "The table as CSV")))
     table = tv.compare_languages(
         {real(n).name: real(n) for n in DEFAULT_TOKENIZERS}, languages=languages
     )

@@ -12,7 +12,7 @@ from tokenviz.api.read import parse_run
 from tokenviz.corpora import demos, udhr
 from tokenviz.pages.shared import mix_tokenizers
 from tokenviz.pages.shared.blocks import Chart, Download, View
-from tokenviz.pages.shared.controls import Control
+from tokenviz.pages.shared.controls import Button, Control
 from tokenviz.pages.shared.sources import TITLES
 from tokenviz.views.replay.languages import _held_out_tokens
 
@@ -47,9 +47,19 @@ def test_with_nothing_downloaded_it_compares_two_trainings_of_one_size():
     centred, multilingual = "English-centred BPE", "Multilingual BPE"
     assert counts[centred, "eng"] < counts[multilingual, "eng"]
     assert all(counts[centred, key] > counts[multilingual, key] for key in list(demos.EQUAL)[1:])
-    labels = " ".join(visitor.blocks(Chart)[0].figure["data"][-1]["text"])
-    assert all(f"({count:,})" in labels for count in counts.values())
+    labels = visitor.blocks(Chart)[0].figure["data"][-1]["text"]
+    assert sorted(labels) == sorted(f"{count:,}" for count in counts.values())
     assert visitor.problems == [] and visitor.session.host.requests == []
+
+
+def test_after_training_on_a_mix_its_tokenizer_is_offered_beside_the_chosen_ones():
+    label = "Add the tokenizer that you trained on a mix"
+    assert label not in [button.label for button in Visitor(STORY).blocks(Button)]
+    visitor = Visitor(Visitor(f"{STORY}&corpus=heavy").link)
+    visitor.press(label)
+    assert visitor.state.selection.tokenizers == ("story-bpe", "trained")
+    assert len({tokenizer for tokenizer, _ in tokens(visitor)}) == 2
+    assert label not in [button.label for button in visitor.blocks(Button)]
 
 
 def test_with_real_tokenizers_it_names_the_most_expensive_language():
@@ -57,9 +67,14 @@ def test_with_real_tokenizers_it_names_the_most_expensive_language():
     assert visitor.state.selection.tokenizers == ("gpt2", "xlm-r")
     counts = tokens(visitor)
     assert max(counts, key=counts.get) == ("GPT-2", "mya")
-    assert "Burmese is the most expensive language here" in visitor.text
+    trusted = [row for row in table(visitor) if not row["note"]]
+    name = max(trusted, key=lambda row: int(row["tokens"]))["language_name"]
+    opening = f"{name} is the most expensive language here, apart from the translations marked †."
+    assert opening in visitor.text and "exaggerates the" not in visitor.text
+    visitor.set("Language", "mya")
+    assert "This translation exaggerates the difference" in visitor.text
     visitor.set("Language", "spa")
-    assert "Burmese is the most expensive" in visitor.text and "in Spanish as in" in visitor.text
+    assert opening in visitor.text and "in Spanish as in" in visitor.text
 
 
 def test_a_link_to_the_examples_means_the_same_where_real_tokenizers_are_downloaded():

@@ -152,7 +152,7 @@ def test_a_new_id_fails_until_the_matrix_is_resized():
     [
         (lambda: vectors.train_model(example_run(), width=0), "width"),
         (lambda: vectors.train_model(example_run(), "short"), "1,000 characters"),
-        (lambda: vectors.train_model("text"), "run or a tokenizer"),
+        (lambda: vectors.train_model("text"), "is not a tokenizer"),
         (lambda: vectors.train_model(toy().tokenizer.add_tokens("x y")), "give a text"),
         (lambda: vectors.train_model(example_run("wordpiece"), " " * 2000), "two tokens"),
         (lambda: toy().continuation(""), "at least one token"),

@@ -204,5 +204,9 @@ def _report(comparison: "LanguageComparison", usage: "Usage | None") -> None:
             print_table(("Language", ">Cost per day", ">How much of the text fits"), rows)
             print_text("")
     print_text("".join(wording.headline(comparison)))
-    for note in (*comparison.texts.notes, *wording.notes(comparison)):
+    for note in (
+        *comparison.texts.notes,
+        *wording.statistics_notes(comparison),
+        *wording.notes(comparison),
+    ):
         print_text(note)

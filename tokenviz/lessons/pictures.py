@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
@@ -48,13 +49,9 @@ def replay_pair(
 
 def splits(tokenizers: Tokenizer | Iterable[Tokenizer], *texts: str, ids: bool = False) -> Picture:
     """A row of tokens for each tokenizer and text."""
-    if (
-        isinstance(tokenizers, str)
-        or is_foreign(tokenizers)
-        or not isinstance(tokenizers, Iterable)
-    ):
-        tokenizers = [tokenizers]
-    chosen = list(map(as_tokenizer, tokenizers))
+    many = isinstance(tokenizers, Iterable) and not isinstance(tokenizers, str)
+    given: Any = tokenizers if many and not is_foreign(tokenizers) else [tokenizers]
+    chosen = list(map(as_tokenizer, given))
     lines = (f"{one.name}: {' '.join(one.encode(text).labels)}" for one in chosen for text in texts)
     return Picture(splits_html(chosen, texts, ids=ids), "\n".join(lines))
 

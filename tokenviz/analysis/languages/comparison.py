@@ -70,10 +70,12 @@ class LanguageComparison:
 
     @cached_property
     def highlight(self) -> LanguageMeasure:
-        """The highest premium, apart from the reference's own."""
+        """The highest premium, apart from the reference's and those known to be too high."""
 
-        def interest(one: LanguageMeasure) -> tuple[bool, float]:
-            return one.language != self.reference, -1 if math.isnan(one.premium) else one.premium
+        def interest(one: LanguageMeasure) -> tuple[bool, bool, bool, float]:
+            is_known = not math.isnan(one.premium)
+            premium = one.premium if is_known else 0
+            return one.language != self.reference, is_known, not one.note, premium
 
         return max(self.measures, key=interest)
 

@@ -7,7 +7,7 @@ from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.cost import LARGEST, Usage
 from tokenviz.core.errors import InputError
 from tokenviz.pages.languages.state import LanguagesState
-from tokenviz.pages.shared.blocks import Block, Columns, Download, Group, Row, View
+from tokenviz.pages.shared.blocks import Block, Download, Row, View
 from tokenviz.pages.shared.controls import Text
 from tokenviz.views import languages as views
 
@@ -23,7 +23,6 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,. '\u00a0\u202f])[0-9]{3}(\1[0-9]{3}
 def section(
     state: LanguagesState, comparison: LanguageComparison, chosen: LanguageMeasure
 ) -> Iterator[Block]:
-    yield View("money", '<h2 class="tv-section">In money and context</h2>', views.STYLES)
     # Text boxes, because a browser's number box drops the comma of "2,5" and gives 25.
     about = {
         "price": (_PRICE, "The default of 1 is a placeholder. Enter your provider's price."),
@@ -36,14 +35,20 @@ def section(
             for key, (label, text) in about.items()
         ]
     )
-    usage = Usage(
+    yield View("costs", views.costs_html(comparison, chosen, _usage(state)), views.STYLES)
+
+
+def table_download(state: LanguagesState, comparison: LanguageComparison) -> Iterator[Block]:
+    usage = _usage(state)
+    yield Download("The table as CSV", "languages.csv", lambda: views.csv_file(comparison, usage))
+
+
+def _usage(state: LanguagesState) -> Usage:
+    return Usage(
         read_price(state.price),
         read_count(state.volume, _VOLUME, least=0),
         read_count(state.context, _CONTEXT, least=1),
     )
-    yield View("costs", views.costs_html(comparison, chosen, usage), views.STYLES)
-    csv = Download("Download as CSV", "languages.csv", lambda: views.csv_file(comparison, usage))
-    yield Columns([csv, Group([])], [1, 4])
 
 
 def read_price(typed: str) -> float:

@@ -20,7 +20,7 @@ from tokenviz.pages.shared.blocks import (
     Row,
     View,
 )
-from tokenviz.pages.shared.controls import Choice, Choices, Slider
+from tokenviz.pages.shared.controls import Button, Choice, Choices, Slider
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.page import Page
 from tokenviz.pages.shared.tokenizers import Picked
@@ -39,6 +39,7 @@ def screen(state: LanguagesState, host: Host) -> Iterator[Block]:
     settings = Row(_settings(state, picked, texts, notices), align="bottom", key="settings")
     yield Columns([_tokenizer_chooser(state), settings], [4, 5], align="bottom")
     yield Group([block for block in notices if not isinstance(block, Slider)])
+    yield Group(_offer_of_own_mix(state))
     yield Group(upload.panel(state, host, reading) if reading else problems)
     if texts:
         yield Group(_results(state, host, picked, texts))
@@ -50,6 +51,15 @@ def _tokenizer_chooser(state: LanguagesState) -> Choices:
         return Change({"tokenizers": keys, "focus_tokenizer": focus})
 
     return replace(tokenizers.many_chooser(state.selection), on_change=changed)
+
+
+def _offer_of_own_mix(state: LanguagesState) -> Iterator[Block]:
+    keys = state.selection.tokenizers
+    if state.selection.recipe and tokenizers.TRAINED not in keys:
+        is_full = len(keys) == tokenizers.MOST
+        label = "Show only" if is_full else "Add"
+        change = Change({"tokenizers": (*(() if is_full else keys), tokenizers.TRAINED)})
+        yield Row([Button("own-mix", f"{label} the tokenizer that you trained on a mix", change)])
 
 
 def _settings(
@@ -96,7 +106,9 @@ def _results(
     comparison = measuring.comparison_of(by_title, texts, reference, host)
     results = ShownComparison(state, comparison, by_title)
     yield from comparison_blocks(results)
-    yield Group(money.section(state, comparison, results.chosen), key="costs-section")
+    yield Fold(
+        "costs-section", "In money and context", money.section(state, comparison, results.chosen)
+    )
 
 
 def comparison_blocks(results: ShownComparison) -> Iterator[Block]:
@@ -109,7 +121,7 @@ def comparison_blocks(results: ShownComparison) -> Iterator[Block]:
 
 
 def _all_figures(comparison: LanguageComparison) -> Iterator[Block]:
-    yield View("figures", views.figures_html(comparison), views.STYLES)
+    yield View("figures", views.all_figures_html(comparison), views.STYLES)
 
 
 _AROUND_THE_CHART = "settings", "detail", "all-figures", "costs-section"

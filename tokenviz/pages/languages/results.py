@@ -1,5 +1,6 @@
 """The headline, the chart, and one language in detail."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -7,10 +8,21 @@ from typing import Any
 
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.texts import Texts
-from tokenviz.pages.languages import declaration
+from tokenviz.pages.languages import declaration, money
 from tokenviz.pages.languages.state import LanguagesState
 from tokenviz.pages.shared import mix_tokenizers
-from tokenviz.pages.shared.blocks import Block, Change, Chart, Columns, Group, Menu, Note, Row, View
+from tokenviz.pages.shared.blocks import (
+    Block,
+    Change,
+    Chart,
+    Columns,
+    Fold,
+    Group,
+    Menu,
+    Note,
+    Row,
+    View,
+)
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.shared.controls import Choice, Number
 from tokenviz.pages.shared.embed import embed_offer
@@ -63,7 +75,8 @@ class ShownComparison:
             chosen=self.chosen,
         )
         figure = figure_blocks(self.state.figure, "The chart", "languages", draw)
-        blocks = [*figure, embed_offer(self.state, self.state.figure.figure_theme)]
+        table = Group(money.table_download(self.state, self.comparison))
+        blocks = [*figure, table, embed_offer(self.state, self.state.figure.figure_theme)]
         return Menu("save", "Save", blocks, MENU_WIDTH)
 
     @property
@@ -98,7 +111,12 @@ class ShownComparison:
             lambda: views.passages_html(comparison, one.tokenizer, chosen.language, index),
         )
         yield from map(Note, self._unmet_choices())
-        yield View("closeup", views.factors_html(comparison, chosen) + passages, views.STYLES)
+        factors = View("factors", views.factors_html(comparison, chosen), views.STYLES)
+        if math.isnan(chosen.premium):
+            yield factors  # it says that the text is lost, which the user must not miss
+        yield View("closeup", passages, views.STYLES)
+        if not math.isnan(chosen.premium):
+            yield Fold("factors-fold", "Where the difference comes from", [factors])
 
     def _detail_controls(self) -> Iterator[Block]:
         texts, chosen = self.comparison.texts, self.chosen

@@ -1,6 +1,6 @@
 """Everything that decides what the Languages page shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -38,7 +38,7 @@ class LanguagesState:
     own_field: str = ""
     own_encoding: _ENCODING = ""
     focus_tokenizer: str = ""
-    metric: _METRIC = "premium"
+    metric: _METRIC = "tokens"
     article: int | None = None
     figure: FigureStyle = field(default=FigureStyle(), metadata=nested())
     # These three are kept as they were typed, so that a mistake can be shown and corrected.
@@ -49,8 +49,11 @@ class LanguagesState:
 
 def resolve(given: Given, host: Host) -> LanguagesState:
     """Open on the user's own mix, or else on an English-centred and a multilingual tokenizer."""
-    usual = [TRAINED] if Recipe.resolve(given).corpus in MIXES else _contrasting_pair(host)
-    selection = Selection.resolve(given, usual)
+    recipe = Recipe.resolve(given)
+    is_mix = recipe.corpus in MIXES
+    selection = Selection.resolve(given, [TRAINED] if is_mix else _contrasting_pair(host))
+    if is_mix:  # so that the page can offer its tokenizer, even if others were chosen
+        selection = replace(selection, recipe=recipe)
     return given.record(LanguagesState, selection=selection, figure=given.record(FigureStyle))
 
 

@@ -87,9 +87,7 @@ def _bars(
             interval = sheet.rectangle((one.premium_high - one.premium_low) * scale, 2, "text")
             svg += interval.at(one.premium_low * scale, height / 2 - 1)
         rows.append([name, row([Box(tip * scale, height, svg), label], 10)])
-    title = (
-        f"{METRICS[metric].title} with {tokenizer} ({wording.gini_label(comparison, tokenizer)})"
-    )
+    title = f"{METRICS[metric].title} with {tokenizer}"
     return column([sheet.heading(title), column(table(rows, [END, START], 14), 2)], 10)
 
 
@@ -116,8 +114,7 @@ def _heat_map(
 
     def heading(tokenizer: str) -> Box:
         name = sheet.sentence(tokenizer, width - 8, size, style="bold")
-        gini = sheet.text(wording.gini_label(comparison, tokenizer), SMALL, "muted").within(width)
-        return column([name, gini], across=MIDDLE).placed(width, across=MIDDLE)
+        return name.placed(width, across=MIDDLE)
 
     def line(name: Box, cells: list[Box], down: float = MIDDLE) -> Box:
         return row([name.padded(5, 0).placed(names_width, across=END), *cells], 4, down)

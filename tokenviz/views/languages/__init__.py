@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # the static site has no pandas
 
 __all__ = [
     "STYLES",
+    "all_figures_html",
     "caption_html",
     "clicked_measure",
     "comparison_html",
@@ -50,6 +51,8 @@ def caption_html(comparison: LanguageComparison, metric: str = "premium") -> str
     if metric == "premium":
         base = comparison.reference_name
         sentences.append(f"The premium is the token count (in brackets) divided by {base}'s.")
+    elif metric == "tokens":
+        sentences.append(f"Each number counts the tokens in the same {wording.extent(comparison)}.")
     if len(comparison.by_tokenizer) > 1:
         sentences.append("Darker cells are worse.")
     return notes([marked(" ".join(sentences))] if sentences else [])
@@ -57,6 +60,10 @@ def caption_html(comparison: LanguageComparison, metric: str = "premium") -> str
 
 def notes_html(comparison: LanguageComparison) -> str:
     return notes(map(marked, wording.notes(comparison)))
+
+
+def all_figures_html(comparison: LanguageComparison) -> str:
+    return figures_html(comparison) + notes(wording.statistics_notes(comparison))
 
 
 def comparison_html(comparison: LanguageComparison) -> str:
@@ -83,5 +90,5 @@ def show(comparison: "LanguageComparison | pd.DataFrame") -> None:
 
 
 def _details(comparison: LanguageComparison) -> str:
-    table = f"<details><summary>All the figures</summary>{figures_html(comparison)}</details>"
+    table = f"<details><summary>All the figures</summary>{all_figures_html(comparison)}</details>"
     return caption_html(comparison) + notes_html(comparison) + table

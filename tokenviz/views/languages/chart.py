@@ -117,7 +117,7 @@ def _bars(
     return charts.figure_data(
         bars,
         *labels,
-        x=f"{title} ({wording.gini_label(comparison, tokenizer)})",
+        x=f"{title} with {_short(tokenizer)}",
         height=_ROW * max(len(rows), 4) + 66,
         xaxis={
             "range": [0, full_width],
@@ -207,10 +207,11 @@ def _language_axis(rows: Sequence[LanguageMeasure]) -> dict[str, Any]:
 
 
 def _heading(comparison: LanguageComparison, tokenizer: str) -> str:
-    width = {2: 19, 3: 14, 4: 14}.get(len(comparison.by_tokenizer), 12)
-    name = textwrap.wrap(tokenizer, width, max_lines=4, placeholder="…")
-    lines = [f"<b>{literal(line)}</b>" for line in name]
-    return "<br>".join(lines + wording.gini_label(comparison, tokenizer).split(", "))
+    """On a phone the headings are turned upright, so each line takes some of a column's width."""
+    columns = len(comparison.by_tokenizer)
+    width, most = {2: (19, 4), 3: (14, 4), 4: (14, 3)}.get(columns, (15, 2))
+    name = textwrap.wrap(tokenizer, width, max_lines=most, placeholder="…")
+    return "<br>".join(f"<b>{literal(line)}</b>" for line in name)
 
 
 def _pointing(comparison: LanguageComparison, cells: Sequence[LanguageMeasure]) -> dict[str, Any]:

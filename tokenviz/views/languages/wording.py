@@ -110,6 +110,8 @@ def _most_expensive(comparison: LanguageComparison) -> str:
     if worst.premium <= 1:
         name = f"{comparison.reference_name}, the reference,"
     measured = [one for one in comparison.measures if not one.lost]
+    marked = [one for one in measured if one.note and one.language != worst.language]
+    measured = [one for one in measured if one not in marked]
     counts = [one.tokens for one in measured if one.tokenizer == worst.tokenizer]
     rank = "the" if counts.count(max(counts)) == 1 else "tied for"
     sentence = f"{name} is {rank} most expensive language here"
@@ -117,8 +119,8 @@ def _most_expensive(comparison: LanguageComparison) -> str:
         sentence += f" with {worst.tokenizer}"
     if lost := [one.language_name for one in comparison.ranked(worst.tokenizer) if one.lost]:
         sentence += f", not counting {listed(lost)}, whose text is lost"
-    if worst.note and worst.premium > 1:
-        sentence += " (this translation exaggerates it: see the note marked †)"
+    if any(one.tokens >= _count(comparison, one.tokenizer, worst) for one in marked):
+        sentence += ", apart from the translations marked †"
     return sentence + "."
 
 
@@ -147,6 +149,8 @@ def _premiums(comparison: LanguageComparison, language: str) -> list[str]:
         parts[-1] += ", and "
         parts += [f"{least.premium:.2f} times", f" with {least.tokenizer}"]
     parts[-1] += f"; with {listed(losers, most=None)} it is lost text." if losers else "."
+    if most.note:
+        parts[-1] += " This translation exaggerates the difference: see the note marked †."
     return parts
 
 
@@ -167,15 +171,18 @@ def notes(comparison: LanguageComparison) -> Iterator[str]:
     for note in dict.fromkeys(texts.language_notes.values()):
         names = [texts.names[key] for key, own in texts.language_notes.items() if own == note]
         yield f"† {listed(names, most=None)}: {note}"
-    if len(texts.numbers) > 1:
-        yield (
-            "Each premium has a 95% bootstrap interval, listed with all the figures: the "
-            f"{extent(comparison)} were resampled at random {RESAMPLES:,} times, and 95% of the "
-            "resulting premiums fell inside it."
-        )
-    yield GINI
     if texts.is_udhr:
         yield udhr.CREDIT
+
+
+def statistics_notes(comparison: LanguageComparison) -> Iterator[str]:
+    """What the statistics in the full table mean."""
+    if len(comparison.texts.numbers) > 1:
+        yield (
+            f"Each premium has a 95% bootstrap interval: the {extent(comparison)} were resampled "
+            f"at random {RESAMPLES:,} times, and 95% of the resulting premiums fell inside it."
+        )
+    yield GINI
 
 
 def distinct(titles: Sequence[str]) -> list[str]:
