@@ -1,6 +1,10 @@
 """Put an embed in a slide, and check how it behaves there. The site and the app share this."""
 
+from tempfile import TemporaryDirectory
+
 import pytest
+
+from tests.browser.files import serving_files
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -22,7 +26,9 @@ def copy_embed_code(page):
 
 
 def open_slide(page, code):
-    page.goto("about:blank")
+    # Chromium lets only a page from this computer put localhost in a frame.
+    with TemporaryDirectory() as empty, serving_files(empty) as server:
+        page.goto(server.url)
     page.set_content(_SLIDE.format(code))
     return page.frame_locator("iframe")
 

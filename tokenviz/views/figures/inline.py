@@ -14,8 +14,8 @@ from tokenviz.views.figures.why import explanation_figure, verdict_figure
 from tokenviz.views.figures.working import working_figure
 from tokenviz.views.replay.texts import default_sample
 
-# These keep the picture smaller than the HTML beside it.
-_MOST_CHIPS = 40  # a longer encoding is drawn without its boxes and ids
+# These keep a saved notebook small.
+_MOST_TOKENS = 40
 _LONGEST_SAMPLE = 160  # characters
 
 
@@ -33,7 +33,7 @@ def _drawer(draw: Callable[..., Figure]) -> Callable[[object], str | None]:
 
 
 def _encoding_figure(sheet: Sheet, result: Encoding) -> Figure:
-    return encoding_figure(sheet, result, "chips" if len(result) <= _MOST_CHIPS else "reading")
+    return encoding_figure(sheet, result, most=_MOST_TOKENS)
 
 
 def _opening_step(sheet: Sheet, run: Run) -> Figure:

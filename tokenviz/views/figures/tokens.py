@@ -18,13 +18,15 @@ _MOST_ALIGNED = 200  # characters
 _VIEWS = ("chips", "reading")
 
 
-def encoding_figure(sheet: Sheet, encoding: Encoding, view: str = "chips") -> Figure:
+def encoding_figure(
+    sheet: Sheet, encoding: Encoding, view: str = "chips", most: int = MOST_TOKENS
+) -> Figure:
     if view not in _VIEWS:
         raise InputError(f'The view must be "chips" or "reading", not {view!r}.')
     text, tokens = encoding.text, encoding.tokens
     summary = f"{counted(len(text), 'character')}, {counted(len(tokens), 'token')}"
-    body = _body(sheet, text, tokens, len(tokens), encoding.dropped, WIDTH, view == "chips")
-    notes = sheet.notes(_notes(text, tokens, len(tokens)))
+    body = _body(sheet, text, tokens[:most], len(tokens), encoding.dropped, WIDTH, view == "chips")
+    notes = sheet.notes(_notes(text, tokens[:most], len(tokens)))
     content = column([sheet.text(summary, BODY, "muted", "bold"), body, notes], GAP)
     return Figure(content, f"{quote_text(text)}: {summary}.")
 
