@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 import tokenviz as tv
+from tests.browser import embedding
 from tests.browser.files import PAGES_HEADERS, serving_files, serving_with_nginx
 from tests.browser.walk import Walk
 from tests.browser.webkit import webkit
@@ -535,3 +536,22 @@ def test_firefox_runs_the_site_and_the_take_home_page(site, folder):
         ]
     script = Path(__file__).with_name("firefox.mjs")
     subprocess.run(["node", script, program, json.dumps(steps)], check=True)
+
+
+def test_embed_code_keeps_the_text_in_the_fragment_and_opens_the_step_on_screen(site, page):
+    page.goto(f"{site}#corpus=text&pasted=secret+secrets+secreted&step=1&figure_theme=dark")
+    idle(page)
+    page.get_by_role("button", name="Next step").click()
+    code = embedding.copy_embed_code(page)
+    assert "secret" in code and "secret" not in code.partition("#")[0]
+    frame = embedding.open_slide(page, code)
+    embedding.check_replay(page, frame, 2)
+    expect(frame.locator(".tvp")).to_have_css("color-scheme", "dark")
+
+
+def test_an_embed_of_why_adds_nothing_to_the_history(site, page):
+    code = (
+        f'<iframe src="{site}why/#word=unhappiness&tokenizer=gpt2&embed=true" width=800 height=500 '
+        'style="border: 0; max-width: 100%">'
+    )
+    embedding.check_why(page, embedding.open_slide(page, code))
