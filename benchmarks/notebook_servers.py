@@ -55,8 +55,8 @@ def marimo(notebook: Path) -> Iterator[str]:
 
 
 def write_notebook(path: Path, sources: Sequence[str]) -> None:
-    empty = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-    cells = [{**empty, "source": source} for source in sources]
+    empty: dict[str, object] = {"cell_type": "code", "metadata": {}, "outputs": []}
+    cells = [{**empty, "execution_count": None, "source": source} for source in sources]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}
     path.write_text(json.dumps(notebook))

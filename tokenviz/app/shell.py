@@ -38,7 +38,7 @@ def main() -> None:
     st.logo(icon)
     pages, unlisted = _pages()
     visit = session()
-    visit.is_embed = st.context.is_embedded
+    visit.is_embed = bool(st.context.is_embedded)
     position: Literal["hidden", "top"] = "hidden" if visit.is_embed else "top"
     leading = [page for name, page in pages.items() if name not in DEEPER_PAGES]
     sections = {"": [*leading, unlisted], "Go deeper": [pages[name] for name in DEEPER_PAGES]}
