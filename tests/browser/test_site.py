@@ -288,6 +288,11 @@ def test_the_tour_remakes_every_stop_for_the_users_word(page, site):
     page.keyboard.press("Enter")
     expect(page.locator(".tvt-sentence")).to_contain_text("otterish")
     idle(page)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".tvt-ladder")).to_contain_text("otterish")
+    page.keyboard.press("ArrowLeft")
+    page.get_by_role("radio").nth(1).check()
+    expect(page.get_by_text("You beat BPE").first).to_be_visible()
     page.keyboard.press("End")
     expect(page.locator(".tvt")).to_have_attribute("aria-busy", "false")
 
