@@ -9,10 +9,11 @@ from typer.testing import CliRunner
 
 import tokenviz as tv
 from tests.formats.comparing import CASES, awkward_texts
-from tokenviz.api.read import TokenizerWarning, belong_together
+from tokenviz.api.read import TokenizerWarning
 from tokenviz.cli import command
 from tokenviz.cli.arguments import open_tokenizer
 from tokenviz.core.errors import FormatError, InputError
+from tokenviz.formats.read import belong_together
 from tokenviz.formats.readers import READERS
 from tokenviz.pretrained import CATALOGUE
 

@@ -13,8 +13,9 @@ import tokenviz as tv
 from tests.formats.comparing import assert_same_ids, awkward_texts
 from tests.formats.test_built import BYTES, FAMILIES, build, train_sentencepiece
 from tests.real import reference
-from tokenviz.api.read import PatternNeededError, parse_tokenizer
+from tokenviz.api.read import parse_tokenizer
 from tokenviz.core.errors import FormatError
+from tokenviz.formats.split_patterns import PatternNeededError
 from tokenviz.text.patterns import TEKKEN
 
 MORE_FAMILIES = {

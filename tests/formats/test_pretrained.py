@@ -14,10 +14,11 @@ import tokenviz as tv
 from tests.mock_hub import NEWER, TINY
 from tests.mock_hub import hub as hub
 from tokenviz import pretrained
-from tokenviz.api.read import PatternNeededError, TokenizerWarning
+from tokenviz.api.read import TokenizerWarning
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, LimitError, UnavailableError
 from tokenviz.formats.huggingface.export import to_json
+from tokenviz.formats.split_patterns import PatternNeededError
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.tokenizers import pick
 from tokenviz.pretrained import CATALOGUE, at_hand, fetch, hub_file, load, load_named

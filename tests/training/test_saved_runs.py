@@ -39,7 +39,8 @@ def test_a_version_2_file_opens():
 
 def test_a_version_3_fork_opens():
     run = tv.load_run(SAVED / "version_3" / "fork.json")
-    assert run.tokenizer.encode("near").labels == ["ne", "ar"] and run.outcome().tokens_saved == 2
+    assert run.tokenizer.encode("near").labels == ["ne", "ar"]
+    assert run.original.corpus_tokens[-1] - run.corpus_tokens[-1] == 2
 
 
 def test_the_files_hold_every_kind_of_event_and_a_mix():

@@ -7,28 +7,9 @@ from os import PathLike
 from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.formats import read
-from tokenviz.formats.read import belong_together, parse_merges
-from tokenviz.formats.split_patterns import (
-    NAMED_PATTERNS,
-    PatternNeededError,
-    PatternNotNeededError,
-)
+from tokenviz.formats.read import parse_merges as parse_merges
 from tokenviz.training import run_file
 from tokenviz.training.events import StopReason
-
-__all__ = [
-    "NAMED_PATTERNS",
-    "PatternNeededError",
-    "PatternNotNeededError",
-    "TokenizerWarning",
-    "belong_together",
-    "load_run",
-    "parse_merges",
-    "parse_run",
-    "parse_tokenizer",
-    "read_tokenizer",
-    "warn_about",
-]
 
 
 class TokenizerWarning(UserWarning):

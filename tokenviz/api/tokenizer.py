@@ -9,9 +9,10 @@ from tokenviz.core.display import Displayable
 from tokenviz.core.tokens import Encoding
 from tokenviz.corpora.documents import Field
 from tokenviz.explain.chat import Chat
-from tokenviz.explain.explanation import Explanation, explain
+from tokenviz.explain.explanation import Explanation
 from tokenviz.explain.streaming import stream
 from tokenviz.explain.why_not import Verdict, why_not
+from tokenviz.files.text import check_text
 from tokenviz.formats.huggingface import export, export_folder
 from tokenviz.formats.objects import as_encoder
 from tokenviz.models.encoder import Encoder
@@ -85,12 +86,8 @@ class Tokenizer(Encoder, Displayable):
         self, text: str, *, add_special_tokens: bool = False, match_special_tokens: bool = True
     ) -> Explanation:
         """Follow a text through every stage. `str()` of the result tells the story."""
-        return explain(
-            self,
-            text,
-            add_special_tokens=add_special_tokens,
-            match_special_tokens=match_special_tokens,
-        )
+        check_text(text)
+        return Explanation(self, text, add_special_tokens, match_special_tokens)
 
     def why_not(
         self, parts: Sequence[str | bytes], *, match_special_tokens: bool = True

@@ -12,18 +12,17 @@ from typing import Annotated, TypeVar
 import typer
 
 from tokenviz import pretrained
-from tokenviz.api.read import (
-    NAMED_PATTERNS,
-    PatternNeededError,
-    PatternNotNeededError,
-    TokenizerWarning,
-    load_run,
-)
+from tokenviz.api.read import TokenizerWarning, load_run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.cli.output import complain
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError
 from tokenviz.files.text import as_path, decode_text, read_bytes
+from tokenviz.formats.split_patterns import (
+    NAMED_PATTERNS,
+    PatternNeededError,
+    PatternNotNeededError,
+)
 from tokenviz.training import run_file
 
 FileName = TypeVar("FileName", str, Path)

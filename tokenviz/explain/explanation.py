@@ -18,7 +18,6 @@ from tokenviz.explain.lattice import Lattice
 from tokenviz.explain.stages import Stage
 from tokenviz.explain.story import WordEvidence
 from tokenviz.files.saving import PAGE, write_atomically
-from tokenviz.files.text import check_text
 from tokenviz.models.base import DROPPED, Cut, Model
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder, Template
@@ -214,17 +213,6 @@ class Explanation(Displayable):
     @cached_property
     def _recorded(self) -> dict[str, WordEvidence]:
         return {}
-
-
-def explain(
-    tokenizer: Encoder,
-    text: str,
-    *,
-    add_special_tokens: bool = False,
-    match_special_tokens: bool = True,
-) -> Explanation:
-    check_text(text)
-    return Explanation(tokenizer, text, add_special_tokens, match_special_tokens)
 
 
 def record(model: Model, word: str) -> WordEvidence:

@@ -2,20 +2,11 @@
 
 from tokenviz.pretrained.catalogue import CATALOGUE, Entry
 from tokenviz.pretrained.hub import hub_file
-from tokenviz.pretrained.loading import (
-    NamedFiles,
-    at_hand,
-    fetch,
-    find_named,
-    load,
-    load_named,
-    read_named,
-)
+from tokenviz.pretrained.loading import at_hand, fetch, find_named, load, load_named, read_named
 
 __all__ = [
     "CATALOGUE",
     "Entry",
-    "NamedFiles",
     "at_hand",
     "fetch",
     "find_named",

@@ -18,7 +18,7 @@ from tokenviz.training.settings import Base, EmRule, Keywords, Options, PruneRul
 
 __all__ = [
     "AlgorithmName", "Base", "EmRule", "Keywords", "Options", "PruneRule", "Score", "TieBreak",
-    "default_options", "resolve",
+    "resolve",
 ]  # fmt: skip
 
 AlgorithmName = Literal["bpe", "unigram", "wordpiece"]  # the keys of ALGORITHMS, as a type
@@ -35,10 +35,6 @@ _CHOICES: dict[str, Collection[str]] = {
 _LEAST = {"vocab_size": 1, "merges": 0, "min_frequency": 0, "superbpe_after": 0}
 
 
-def default_options(algorithm: str) -> Options:
-    return algorithm_named(algorithm).defaults
-
-
 def resolve(algorithm: str, keywords: Mapping[str, Any], start: Encoder | None = None) -> Options:
     """Options from what a user gave, or an error that names the first mistake.
 
@@ -46,7 +42,7 @@ def resolve(algorithm: str, keywords: Mapping[str, Any], start: Encoder | None =
     """
     if start is not None:
         return _resolve_continued(algorithm, keywords, start)
-    defaults = default_options(algorithm)
+    defaults = algorithm_named(algorithm).defaults
     values = {field.name: getattr(defaults, field.name) for field in fields(Options)}
     for name, value in keywords.items():
         _check_choice("An option's name", name, Keywords.__annotations__)

@@ -23,11 +23,6 @@ class Outcome(Displayable):
     only_original: tuple[Piece, ...]  # the tokens that the fork lacks at the end
     only_fork: tuple[Piece, ...]
 
-    @property
-    def tokens_saved(self) -> int:
-        """How much shorter the fork leaves the corpus. It is negative if the corpus is longer."""
-        return self.original.corpus_tokens[-1] - self.fork.corpus_tokens[-1]
-
     def halves(self) -> tuple[Sentence, Sentence]:
         """The first half names only the original's tokens, and the second only the fork's."""
         opening = self._what_was_chosen()

@@ -1,7 +1,7 @@
 """The token tax: how many more tokens the same content needs in one language than in another."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tokenviz.analysis.languages.comparison import (
     LOST_SHARE,
@@ -24,7 +24,6 @@ __all__ = [
     "LOST_SHARE",
     "LanguageComparison",
     "LanguageMeasure",
-    "LanguageTable",
     "choose_texts",
     "compare",
     "compare_languages",
@@ -80,14 +79,3 @@ def choose_texts(
         return own
     keys = [own.language(one) for one in (reference, *wanted)]
     return own_texts({key: own.passages[key] for key in keys}, own.notes)
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        """`LanguageTable` needs pandas, so it is imported on first use."""
-        if name != "LanguageTable":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from tokenviz.analysis.languages.table import LanguageTable
-
-        return LanguageTable

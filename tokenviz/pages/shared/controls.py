@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from tokenviz.api.read import PatternNeededError
 from tokenviz.core.errors import TokenvizError
 from tokenviz.corpora.choices import ChoiceError
+from tokenviz.formats.split_patterns import PatternNeededError
 from tokenviz.pages.shared.blocks import Block, Change
 from tokenviz.pages.shared.host import Files
 

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tokenviz.api.read import (
-    NAMED_PATTERNS,
-    PatternNotNeededError,
-    belong_together,
-    parse_tokenizer,
-)
+from tokenviz.api.read import parse_tokenizer
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core import limits
+from tokenviz.formats.read import belong_together
 from tokenviz.formats.readers import READERS
+from tokenviz.formats.split_patterns import NAMED_PATTERNS, PatternNotNeededError
 from tokenviz.pages.shared.blocks import Block, Change, NoResultError, Note
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.controls import Choice, Upload, typeable
