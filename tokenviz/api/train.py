@@ -10,11 +10,11 @@ from tokenviz.core.collector import collector_paused
 from tokenviz.corpora.documents import Field
 from tokenviz.models.encoder import Encoder
 from tokenviz.training.algorithms import algorithm_named
-from tokenviz.training.continued.start import checked_start, missing_characters
+from tokenviz.training.continued.start import checked_start
 from tokenviz.training.corpus import Corpus, Counted, count
 from tokenviz.training.events import Event, StopReason
 from tokenviz.training.options import Keywords, Options, resolve
-from tokenviz.training.start import alphabet, reserved_pieces
+from tokenviz.training.start import task_for
 from tokenviz.training.task import Task
 from tokenviz.training.trial import trial_words
 
@@ -124,17 +124,5 @@ class Training:
 
 
 def _task(options: Options, corpus: Counted, start: Encoder | None) -> Task:
-    if start is None:
-        reserved, symbols = tuple(reserved_pieces(options)), alphabet(options, corpus.words)
-    else:
-        reserved, symbols = start.pieces, missing_characters(start, corpus.words)
-    return Task(
-        options,
-        reserved,
-        tuple(symbols),
-        corpus.words,
-        corpus.languages,
-        corpus.yardsticks,
-        corpus.phrases,
-        start,
-    )
+    task, yardsticks = task_for(options, corpus.words, start), corpus.yardsticks
+    return replace(task, languages=corpus.languages, yardsticks=yardsticks, phrases=corpus.phrases)

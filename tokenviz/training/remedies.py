@@ -13,12 +13,10 @@ from tokenviz.core.work import finish
 from tokenviz.explain.remedies.edits import Edit
 from tokenviz.explain.remedies.goal import Goal
 from tokenviz.training import follow
-from tokenviz.training.continued.start import missing_characters
 from tokenviz.training.events import Event, Merge
 from tokenviz.training.fork import retraining
 from tokenviz.training.settings import Options
-from tokenviz.training.start import alphabet, reserved_pieces
-from tokenviz.training.task import Task
+from tokenviz.training.start import task_for
 from tokenviz.training.trace import Trace
 
 _FEWEST_FURTHER = 2000  # merges; a longer training is tried at twice its length
@@ -146,15 +144,9 @@ def _with_word(run: Trace, step: int, word: str, times: int) -> Trace:
     words = {**run.words, word: run.words.get(word, 0) + times}
     limits.WEIGHTED_CORPUS.check(sum(len(one) * count for one, count in words.items()))
     options = run.options if step == run.steps else _sized(run.options, _merges_until(run, step))
-    if (start := run.start.tokenizer) is None:
-        task = Task(
-            options, tuple(reserved_pieces(options)), tuple(alphabet(options, words)), words
-        )
-    else:
-        symbols = tuple(missing_characters(start, words))
-        task = Task(options, start.pieces, symbols, words, start=start)
+    task = task_for(options, words, run.start.tokenizer)
     task.check_room()
-    begin = run.algorithm.begin_from_start if start else run.algorithm.begin
+    begin = run.algorithm.begin_from_start if task.start else run.algorithm.begin
     assert begin is not None
     first, source = begin(task)
     events: list[Event] = []

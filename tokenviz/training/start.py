@@ -1,15 +1,18 @@
 """Step 0: the pipeline and the vocabulary that a training starts from."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from tokenviz.core.tokens import Kind, Piece
+from tokenviz.models.encoder import Encoder
 from tokenviz.text.byte_alphabet import BYTE_ORDER
 from tokenviz.text.normalizers import NORMALIZERS
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.pre_tokenizers import PHRASES, PRE_TOKENIZERS, Split
 from tokenviz.text.special import AddedToken
 from tokenviz.training.algorithms import algorithm_named
+from tokenviz.training.continued.start import missing_characters
 from tokenviz.training.settings import Options
+from tokenviz.training.task import Task
 
 _UNKNOWN_SPELLINGS = ("<unk>", "[UNK]")
 
@@ -58,3 +61,12 @@ def build_pipeline(options: Options, *, phrases: bool = False) -> Pipeline:
         (PHRASES,) if phrases else cutters,
         tuple(AddedToken(p.data.decode(), i) for i, p in enumerate(special_pieces(options))),
     )
+
+
+def task_for(options: Options, words: Mapping[str, int], start: Encoder | None) -> Task:
+    """A training on these words, from nothing or from a starting tokenizer."""
+    if start is None:
+        reserved, symbols = tuple(reserved_pieces(options)), alphabet(options, words)
+    else:
+        reserved, symbols = start.pieces, missing_characters(start, words)
+    return Task(options, reserved, tuple(symbols), words, start=start)

@@ -11,15 +11,10 @@ from itertools import islice
 
 from tokenviz.corpora.held_out import hold_out_documents
 from tokenviz.models.encoder import Encoder
-from tokenviz.training.continued.start import (
-    missing_characters,
-    trainable_words,
-    whole_word_pipeline,
-    words_to_add,
-)
+from tokenviz.training.continued.start import trainable_words, whole_word_pipeline, words_to_add
 from tokenviz.training.continued.trainer import begin
 from tokenviz.training.corpus import Counted
-from tokenviz.training.task import Task
+from tokenviz.training.start import task_for
 from tokenviz.training.trace import Trace
 
 _LEAST_HELD_OUT = 40  # characters
@@ -44,8 +39,7 @@ def second_training(run: Trace) -> tuple[Trace, str]:
 
     (rest,), held_out = hold_out_documents([run.excerpt])
     words = _recounted(run.words, count, run.excerpt, rest)
-    alphabet = tuple(missing_characters(start, words))
-    first, steps = begin(Task(run.options, start.pieces, alphabet, words, start=start))
+    first, steps = begin(task_for(run.options, words, start))
     first = replace(first, words_to_add=words_for_adding)
     events = tuple(islice(steps, run.steps))
     return Trace(run.options, words, first, events, run.stop_reason), held_out

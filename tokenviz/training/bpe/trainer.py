@@ -120,7 +120,7 @@ def overrule(
 def stop_reason(vocabulary: Vocabulary, *corpora: RankedCorpus) -> StopReason:
     if vocabulary.is_full:
         return StopReason.FULL
-    pairs_remain = any(corpus.index.counts for corpus in corpora)
+    pairs_remain = any(vocabulary.may_merge(p) for corpus in corpora for p in corpus.index.counts)
     return StopReason.TOO_RARE if pairs_remain else StopReason.NO_PAIRS
 
 
@@ -128,9 +128,9 @@ def begin(task: Task, rank_by: RankBy = CountRanking) -> tuple[Start, Events]:
     """Step 0, and the steps that follow it. WordPiece differs only in `rank_by`."""
     vocabulary = Vocabulary(task)
     corpus = RankedCorpus(task.words, vocabulary, rank_by)
-    return Start(vocabulary.start, corpus.index.length), _events(vocabulary, corpus)
+    return Start(vocabulary.start, corpus.index.length), merges_to_the_end(vocabulary, corpus)
 
 
-def _events(vocabulary: Vocabulary, corpus: RankedCorpus) -> Events:
+def merges_to_the_end(vocabulary: Vocabulary, corpus: RankedCorpus) -> Events:
     yield from merges(vocabulary, corpus)
     return stop_reason(vocabulary, corpus)

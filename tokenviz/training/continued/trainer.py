@@ -9,9 +9,9 @@ from tokenviz.core.tokens import Kind, Piece
 from tokenviz.models.encoder import Encoder
 from tokenviz.training.bpe.pairs import RIGHT, SHIFT, PairIndex
 from tokenviz.training.bpe.ranking import CountRanking
-from tokenviz.training.bpe.trainer import RankedCorpus, Vocabulary, merges
+from tokenviz.training.bpe.trainer import RankedCorpus, Vocabulary, merges_to_the_end
 from tokenviz.training.continued.start import model_of, spellings, words_to_add
-from tokenviz.training.events import Events, StopReason
+from tokenviz.training.events import Events
 from tokenviz.training.log import Start
 from tokenviz.training.task import Task
 
@@ -56,13 +56,4 @@ def begin(task: Task) -> tuple[Start, Events]:
     size = task.options.vocab_size or len(vocabulary.start) + (task.options.merges or 0)
     instead = words_to_add(task.start, task.phrases or {}, size - task.start.vocab_size)
     start = Start(vocabulary.start, corpus.index.length, tokenizer=task.start, words_to_add=instead)
-    return start, _events(vocabulary, corpus, may_merge)
-
-
-def _events(
-    vocabulary: Vocabulary, corpus: RankedCorpus, may_merge: Callable[[int], bool]
-) -> Events:
-    yield from merges(vocabulary, corpus)
-    if vocabulary.is_full:
-        return StopReason.FULL
-    return StopReason.TOO_RARE if any(map(may_merge, corpus.index.counts)) else StopReason.NO_PAIRS
+    return start, merges_to_the_end(vocabulary, corpus)
