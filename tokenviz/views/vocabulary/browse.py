@@ -10,7 +10,7 @@ from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.markup import sentence
 from tokenviz.views.names import name_html
 from tokenviz.views.palette import ACCENT, SERIES
-from tokenviz.views.tokens import chip, label_html
+from tokenviz.views.tokens import chip, hex_text, label_html
 from tokenviz.views.vocabulary.markup import small_title
 
 PAGE = 300  # entries drawn at once
@@ -138,8 +138,7 @@ def _entry(index: EntryIndex, token: int, usages: Sequence[TokenUsage]) -> str:
         facts += [f"made at step {step:,}"] if step else []
         if role is Role.STEPPING_STONE:
             facts.append(f"merged into {', '.join(index.pieces[i].label for i in grew_into[:5])}")
-    cut = " …" if len(piece.data) > 16 else ""
-    facts.append(f"bytes {piece.data[:16].hex(' ').upper()}{cut}")
+    facts.append(f"bytes {hex_text(piece.data)}")
     tip = escape("\n".join(facts))
     # A span of its own lets the arrow keys reach it, and says which entry was clicked.
     more = f' data-span="{token} {token + 1}" title="{tip}"'

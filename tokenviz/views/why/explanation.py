@@ -29,7 +29,7 @@ from tokenviz.views.sentences import (
     text_html,
     with_plain_text,
 )
-from tokenviz.views.tokens import chip, mark_meanings, reading_html
+from tokenviz.views.tokens import chip, hex_text, mark_meanings, reading_html
 from tokenviz.views.why.canvas import is_drawable as is_drawable
 from tokenviz.views.why.canvas import is_right_to_left
 from tokenviz.views.why.lists import greedy_html, history_html
@@ -206,8 +206,7 @@ def _stage_output(stage: Stage) -> str:
             return chip(shortened(piece))
         if stage.name != "bytes":
             return text_html(piece.data)
-        spelled = piece.data[:MOST_CHIPS].hex(" ").upper() + " …" * (len(piece.data) > MOST_CHIPS)
-        return f'<span class="tv-text tv-hex">{spelled}</span>'
+        return f'<span class="tv-text tv-hex">{hex_text(piece.data, MOST_CHIPS)}</span>'
 
     shown = stage.output[:MOST_CHIPS]
     return "".join(map(drawn, shown)) + more_html(len(stage.output) - len(shown))
