@@ -170,4 +170,5 @@ def _player(state: TrainState, shown: Shown, host: Host) -> Player:
     )
 
 
-PAGE = Page(TrainState, resolve, screen, setup=("masthead", "setup", "own-corpus", "own-training"))
+_SETUP = "masthead", "setup", "own-corpus", "own-training"
+PAGE = Page(TrainState, resolve, screen, setup=_SETUP, not_embedded=("text",))
