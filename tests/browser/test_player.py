@@ -325,7 +325,7 @@ def mount_in(page, host_html, run, sample, options):
 
 def test_the_step_the_piece_and_the_game_are_reported_and_restored(page):
     run, sample = example("fable", "unigram")
-    step, event = next((k, e) for k, e in enumerate(run.events, 1) if isinstance(e, Prune))
+    step, event = [(k, e) for k, e in enumerate(run.events, 1) if isinstance(e, Prune)][1]
     first, second = event.removed.pieces[:2]
     mount_in(page, "", run, sample, f"{{ step: {step}, piece: {first}, onChange: note }}")
 

@@ -68,7 +68,7 @@ def test_the_first_screen_works_and_fits(page, offline_app, axe):
 
 
 def test_the_game_and_the_player_under_the_uploader_need_no_scroll(page, app):
-    visit(page, f"{app}/?algorithm=unigram&step=2&predict=true")
+    visit(page, f"{app}/?algorithm=unigram&step=11&predict=true")
     expect(page.locator(".tvp-choice").nth(1)).to_be_visible()
     choices = page.locator(".tvp-candidates .tvp-body")
     assert choices.evaluate("body => body.scrollHeight <= body.clientHeight")

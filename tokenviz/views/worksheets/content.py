@@ -138,14 +138,16 @@ def _removals(run: Run, pieces: tuple[str, ...]) -> Iterator[Content]:
     """One table for all the pieces, from the one that costs least."""
     yield say("Each word adds its count × ln(probability with / probability without).")
     rows: list[TableRow] = []
+    headings = ["Piece"]
     for working in sorted((run.explain(1, piece) for piece in pieces), key=lambda one: one.total):
         table = write_out(working).stages[0].content[0]
         assert isinstance(table, SumTable)
+        headings[1:] = table.headings
         for at, row in enumerate(table.rows):
             piece = Tokens(working.pieces) if at == 0 else ""
             if not row.is_total or len(working.terms) > 1:
                 rows.append(row._replace(cells=[piece, *row.cells], opens_group=at == 0))
-    yield SumTable(["Piece", *table.headings], rows, table.figures + 1)
+    yield SumTable(headings, rows, figures=len(headings) - 1)
     best = run.explain(1)
     yield say("Removing {} raises the loss least, by {} nats.", *best.pieces, decimal(best.total))
 
