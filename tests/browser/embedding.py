@@ -59,7 +59,7 @@ def check_why(page, frame):
     check_is_whole(page, frame.locator(".tv-picture svg"))
     entries = page.evaluate("history.length")
     frame.get_by_label("A word or a short text").fill("lighthouse")
-    expect(frame.locator(".tv").first).to_contain_text("lighthouse becomes", timeout=60_000)
+    expect(frame.get_by_text("lighthouse becomes")).to_be_visible(timeout=60_000)
     page.frames[1].wait_for_function("location.href.includes('word=lighthouse')")
     assert "embed=true" in page.frames[1].evaluate("location.href")
     assert page.evaluate("history.length") == entries
