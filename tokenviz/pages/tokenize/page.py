@@ -45,7 +45,7 @@ _QUESTIONS = {
 }
 _HINT = (
     "Point at a token to see its id and bytes. "
-    '<span class="tv-click-hint">Click it to ask why.</span>'
+    '<span class="tv-not-embedded">Click it to ask why.</span>'
 )
 
 
@@ -162,7 +162,8 @@ def _tokens(state: TokenizeState, picked: list[Picked], readings: list[Reading])
     else:
         picture = views.panels_html(readings, chips=state.view == "chips")
     readout = f'<p class="tv-note tv-readout" data-readout>{_HINT}</p>'
-    html = views.sentence_html(readings) + picture + readout + views.summary_html(readings)
+    summary = f'<div class="tv-not-embedded">{views.summary_html(readings)}</div>'
+    html = views.sentence_html(readings) + picture + readout + summary
     return View("tokens", html, views.STYLES, open_why)
 
 
