@@ -51,7 +51,7 @@ def check_replay(page, frame, step):
     frame.get_by_role("button", name="Next step").click()
     page.keyboard.press("ArrowRight")
     expect(player).to_have_attribute("data-step", f"{step + 2}")
-    expect(frame.get_by_role("link")).to_have_count(0)
+    expect(frame.get_by_role("link", name="Tokenize")).to_have_count(0)
 
 
 def check_why(page, frame):

@@ -79,6 +79,7 @@ export function fitToFrame(content) {
 
   Object.assign(style, { transformOrigin: "0 0", boxSizing: "border-box", maxWidth: "none" });
   Object.assign(style, { margin: "0", alignSelf: "start", flex: "none" });
+  style.textRendering = "geometricPrecision"; // or scaled letters are spaced unevenly
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(content);
   addEventListener("resize", fit);
 }
