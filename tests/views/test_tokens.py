@@ -85,6 +85,7 @@ def test_a_long_text_is_drawn_in_part_and_counted_whole():
 
 def test_baselines():
     assert baseline("words", "a cat.").encode("cat cats.").labels == ["cat", "<unk>", "."]
+    assert "looks up whole words" in str(baseline("words", "a cat.").explain("cats"))
     assert baseline("characters", "né").encode("én!").labels == ["é", "n", "<unk>"]
     assert baseline("bytes", "").encode("é").ids == list("é".encode())
 

@@ -5,7 +5,7 @@ from typing import Literal
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.models.bpe import BPE
-from tokenviz.models.wordpiece import WordPiece
+from tokenviz.models.word_level import WordLevel
 from tokenviz.text.decoding import Decoder
 from tokenviz.text.pipeline import Pipeline
 from tokenviz.text.pre_tokenizers import PRE_TOKENIZERS
@@ -23,8 +23,5 @@ def baseline(kind: Baseline, corpus: str) -> Tokenizer:
         return Tokenizer(BPE((_UNKNOWN, *pieces), base="chars"), name="Characters")
     pipeline = Pipeline(pre_tokenizers=PRE_TOKENIZERS["bert"])
     words = pipeline.count_words(corpus)
-    # With no continuations, WordPiece matches a whole word or nothing.
-    model = WordPiece(
-        (_UNKNOWN, *(Piece(word.encode()) for word in words)), max(map(len, words), default=1)
-    )
+    model = WordLevel((_UNKNOWN, *(Piece(word.encode()) for word in words)))
     return Tokenizer(model, pipeline, decoder=Decoder(space_between_words=True), name="Words")
