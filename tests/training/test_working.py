@@ -263,3 +263,8 @@ def test_a_question_with_no_answer_says_why(algorithm, step, token, message):
     )
     with pytest.raises(InputError, match=message):
         tv.train(HUG, algorithm, **options).explain(step, token)
+
+
+def test_the_table_of_a_working_is_safe_to_print():
+    run = tv.train({"\x1b[m": 2}, merges=1, pre_tokenizer="whitespace")
+    assert list(run.explain(1).to_frame()["word"]) == ["⟨U+001B⟩[m"]

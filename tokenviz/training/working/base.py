@@ -8,6 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
 from tokenviz.core.display import Displayable, render
+from tokenviz.core.labels import with_controls_marked
 from tokenviz.core.tokens import Piece
 from tokenviz.training.trace import Trace
 
@@ -90,7 +91,8 @@ class Working(Displayable):
         """A table with a row for each word that contributes, the biggest contribution first."""
         import pandas as pd  # late, because pandas is slow to import
 
-        return pd.DataFrame(list(self.terms), columns=list(WordTerm._fields))
+        rows = [term._replace(word=with_controls_marked(term.word)) for term in self.terms]
+        return pd.DataFrame(rows, columns=list(WordTerm._fields))
 
     def save_figure(self, path: str | PathLike[str], *, dark: bool = False) -> None:
         """Draw the working as an SVG, PDF or PNG file, by the ending of `path`."""
