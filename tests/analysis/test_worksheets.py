@@ -146,7 +146,7 @@ def test_a_class_is_set_and_marked(algorithm, tmp_path):
         text = file.read_text("utf-8")
         assert seed not in text and not any(str(one.seed) in text for one in sheets.values())
         assert "Answer:**" not in text and '"tvs-answer"' not in text
-    with pytest.raises(tv.TokenvizError, match="isn't an empty folder"):
+    with pytest.raises(tv.TokenvizError, match=r"empty folder\. Choose another --out\.$"):
         cli("worksheet", "--out", out)
 
     answers.mkdir()

@@ -53,6 +53,8 @@ def worksheet(
             sheets = list(bar.track(drawn, students, description="Drawing words"))
         (folder / "sheets").mkdir(parents=True)
         (folder / "keys").mkdir(mode=0o700)  # on a shared computer, only the teacher may look
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         raise InputError(f"Can't save to {out}: {reason_for(error)}.") from None
     save_new(folder / classes.RECORD, classes.record_of(sheets, seed))
