@@ -121,17 +121,58 @@ def test_xlm_r_is_renumbered_as_in_its_tokenizer_json(tmp_path):
         assert ours.encode(text, add_special_tokens=True).ids == expected
 
 
+def test_a_class_that_we_do_not_know_is_named(tmp_path):
+    with pytest.warns(TokenizerWarning, match="doesn't know .* NovelTokenizer") as caught:
+        tokenizer = tv.load(folder_of(tmp_path, "t5", ["spiece.model"], "Novel"))
+    assert tokenizer.notes == (str(caught[0].message),)
+
+
+@pytest.mark.parametrize("family", ["Albert", "XLNet", "BertJapanese", "RoFormer"])
+def test_a_class_that_changes_the_text_first_is_refused(family, tmp_path):
+    with pytest.raises(FormatError, match=f"{family}Tokenizer .* first, and tokenviz doesn't"):
+        tv.load(folder_of(tmp_path, "t5", ["spiece.model"], family))
+
+
+def test_a_file_that_models_renumber_is_refused_without_its_settings(tmp_path):
+    file = Path(shutil.copy(real_file("t5", "spiece.model"), tmp_path / "sentencepiece.bpe.model"))
+    with pytest.raises(FormatError, match="renumber"):
+        tv.load(file)
+    assert tv.load(file.rename(tmp_path / "mine.model")).encode("Hello").ids == [8774]
+
+
+def with_language_tokens(folder, family, **settings):
+    whisper = ["startoftranscript", "en", "zh", "translate", "transcribe", "notimestamps"]
+    theirs = FAMILIES["ALBERT" if family.startswith("MBart") else "Llama 2"]()
+    theirs.add_special_tokens(["<s>", "</s>", "<|endoftext|>", *(f"<|{w}|>" for w in whisper)])
+    theirs.add_special_tokens(["eng_Latn", "fra_Latn", "en_XX", "ro_RO", "__eng__", "__fra__"])
+    theirs.save(str(folder / "tokenizer.json"))
+    return folder_of(folder, "", [], family, **settings)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("family", "warning"),
+    ("family", "settings"),
     [
-        ("Albert", "AlbertTokenizer rewrites quotation marks"),
-        ("Novel", "doesn't know .* NovelTokenizer"),
+        ("Nllb", {"src_lang": None}),
+        ("Nllb", {"src_lang": "fra_Latn", "legacy_behaviour": True}),
+        ("MBart", {}),
+        ("MBart50", {"src_lang": "ro_RO"}),
+        ("SeamlessM4T", {"src_lang": "fra"}),
+        ("Whisper", {}),
+        ("Whisper", {"language": "zh", "task": "translate", "predict_timestamps": True}),
     ],
 )
-def test_a_class_that_we_do_not_follow_is_named(family, warning, tmp_path):
-    with pytest.warns(TokenizerWarning, match=warning) as caught:
-        tokenizer = tv.load(folder_of(tmp_path, "t5", ["spiece.model"], family))
-    assert tokenizer.notes == (str(caught[0].message),)
+def test_language_tokens_go_around_a_text_as_in_transformers(family, settings, tmp_path):
+    folder = with_language_tokens(tmp_path, family, **settings)
+    ours, theirs = tv.load(folder), auto_tokenizer(folder)
+    labels = ours.encode("<s>", add_special_tokens=True).labels
+    assert labels == theirs.convert_ids_to_tokens(theirs("<s>").input_ids)
+    assert not ours.notes
+
+
+def test_a_language_that_has_no_token_is_refused(tmp_path):
+    with pytest.raises(FormatError, match="NllbTokenizer adds 'xyz'"):
+        tv.load(with_language_tokens(tmp_path, "Nllb", src_lang="xyz"))
 
 
 @pytest.mark.slow

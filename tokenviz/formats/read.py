@@ -113,8 +113,9 @@ def _assemble(found: list[Identified], pattern: str | None) -> Encoder:
     options = settings.gather(beside)
     encoder = reader.read(ReaderInput(main, merges, options, pattern or None))
     if beside and reader.recognises is not gguf_header.looks_like:  # GGUF holds its own settings
-        encoder = apply_settings.apply(encoder, options, has_template=reader is TOKENIZER_JSON)
         with part("settings file"):
+            classes.refuse_unfollowed(options, has_rules=reader.has_rules)
             notes = classes.class_notes(options, has_rules=reader.has_rules)
+        encoder = apply_settings.apply(encoder, options, has_template=reader is TOKENIZER_JSON)
         encoder = replace(encoder, notes=(*notes, *encoder.notes))
     return replace(encoder, name=main.name)

@@ -7,7 +7,7 @@ from typing import Any
 from tokenviz.core.errors import FormatError
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.files.extras import optional
-from tokenviz.formats.checks import Json, check_scores, part, unsupported, value
+from tokenviz.formats.checks import check_scores, part, unsupported, value
 from tokenviz.formats.file import ReaderInput, TokenizerFile
 from tokenviz.formats.huggingface import classes
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
@@ -46,13 +46,17 @@ def read(source: ReaderInput) -> Encoder:
         if not value(settings, "add_prefix_space", bool, True):
             proto.normalizer_spec.add_dummy_prefix = False
         lowercases = value(settings, "do_lower_case", bool, False)
-        notes = _notes(source.file.name, settings)
+        if source.file.name == "sentencepiece.bpe.model" and not classes.class_name(settings):
+            raise FormatError(
+                "Models that use the name sentencepiece.bpe.model, such as XLM-R, usually renumber "
+                f"its ids, so load the model's whole folder. {classes.OWN_IDS_ADVICE}"
+            )
     # transformers' other classes, such as T5's, ignore this setting.
     is_new = settings.get("legacy") is False and family in (classes.LLAMA, None)
     encoder = from_proto(proto, space_only_first=is_new)
     normalizers = (Lowercase(),) if lowercases else ()
     pipeline = replace(encoder.pipeline, normalizers=normalizers + encoder.pipeline.normalizers)
-    return replace(encoder, pipeline=pipeline, notes=tuple(notes))
+    return replace(encoder, pipeline=pipeline)
 
 
 def _renumber_as_fairseq(proto: Any) -> None:
@@ -61,16 +65,6 @@ def _renumber_as_fairseq(proto: Any) -> None:
     unknown.piece, start.piece, end.piece = "<s>", "<pad>", "</s>"
     unknown.type = start.type = end.type = unknown.CONTROL
     proto.pieces.insert(3, type(unknown)(piece="<unk>", type=unknown.UNKNOWN))
-
-
-def _notes(name: str, settings: Json) -> list[str]:
-    notes = []
-    if name == "sentencepiece.bpe.model" and not classes.class_name(settings):
-        notes.append(
-            "These are the ids in sentencepiece.bpe.model. Models that use this file name, such as "
-            "XLM-R, usually renumber them, so load the model's whole folder to get its ids."
-        )
-    return notes
 
 
 def from_proto(proto: Any, *, space_only_first: bool = False) -> Encoder:

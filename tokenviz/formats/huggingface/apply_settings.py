@@ -5,6 +5,7 @@ Settings that change a rule, such as do_lower_case, are applied by each format's
 
 from dataclasses import replace
 
+from tokenviz.core.errors import FormatError
 from tokenviz.formats.checks import Json, part, value
 from tokenviz.formats.huggingface import classes
 from tokenviz.formats.huggingface.added_tokens import AddedTokens
@@ -39,7 +40,10 @@ def apply(encoder: Encoder, settings: Json, *, has_template: bool) -> Encoder:
         names = dict(encoder.named_tokens) | {role: token_text(t) for role, t in named.items()}
         ids = {role: i for role, text in names.items() if (i := added.id_of(text)) is not None}
         notes = [*encoder.notes, *_moved_note(added.moved)]
-        if has_template:
+        if around := classes.language_template(settings):
+            before, after = (tuple(_id_of(t, added, settings) for t in side) for side in around)
+            template = Template(before, after)
+        elif has_template:
             template = encoder.template
             notes += _ignored_ends(template, settings, ids)
         else:
@@ -73,6 +77,15 @@ def _add_tokens(added: AddedTokens, settings: Json, named: Json) -> None:
     for token in special:
         if token_text(token) not in added.tokens:
             added.add(token | {"special": True} if isinstance(token, dict) else token)
+
+
+def _id_of(text: str, added: AddedTokens, settings: Json) -> int:
+    if (token_id := added.id_of(text)) is None:
+        raise FormatError(
+            f"In transformers, {classes.subject(settings)} adds {text!r:.40} to each text, but the "
+            "vocabulary has no such token. In tokenizer_config.json, give the language by its code."
+        )
+    return token_id
 
 
 def _moved_note(moved: list[tuple[str, int, int]]) -> list[str]:

@@ -60,20 +60,23 @@ _FAMILIES = (
 )
 _GENERIC = ("", "pretrained", "tokenizersbackend")
 
-# What a class does even when it has a tokenizer.json, and tokenviz doesn't do.
+# What a class does to every text, even when it has a tokenizer.json, and tokenviz doesn't do.
 _ALWAYS = {
-    r"mbart(50)?|nllb|m2m100|seamlessm4t|plbart": "adds a language code to each text",
-    "whisper": "chooses the language and task tokens that start each text",
-    "codellama": "rearranges a text that contains <FILL_ME>",
+    "m2m100|plbart": "adds a language code to each text",
     "bertjapanese": "splits Japanese into words with a dictionary first",
     "roformer": "splits Chinese into words with a dictionary first",
 }
-# What a class does to a bare vocabulary file. A tokenizer.json has these steps written in.
-_WITHOUT_JSON = {"albert|xlnet": "rewrites quotation marks and accents first"}
 _RENUMBERS = (
     r"pegasus|camembert|barthez|mbart(50)?|nllb|m2m100|marian|xglm|seamlessm4t|plbart|bartpho"
     r"|phobert|bertweet"
 )
+# What a class does to a bare vocabulary file. A tokenizer.json has these steps written in.
+_WITHOUT_JSON = {
+    "albert|xlnet": "rewrites quotation marks and accents first",
+    _RENUMBERS: "renumbers the ids in this file",
+}
+_JSON_ADVICE = " Load the model's tokenizer.json if it has one."
+OWN_IDS_ADVICE = "To see the file's own ids, load a copy of it that has another name."
 
 
 def class_name(settings: Json) -> str:
@@ -90,28 +93,55 @@ def is_generic(settings: Json) -> bool:
     return _stem(class_name(settings)) in _GENERIC
 
 
-def class_notes(settings: Json, *, has_rules: bool) -> list[str]:
-    """A warning for each thing that the class does and tokenviz doesn't.
+def language_template(settings: Json) -> tuple[list[str], list[str]] | None:
+    """The tokens before and after a text, if the class chooses them by language."""
+    stem = _stem(class_name(settings))
+    if stem == "whisper":
+        chosen = (value(settings, key, str, "").lower() for key in ("language", "task"))
+        timing = "" if settings.get("predict_timestamps") else "notimestamps"
+        return [f"<|{name}|>" for name in ("startoftranscript", *chosen, timing) if name], [_END]
+    default = {"nllb": "eng_Latn", "mbart": "en_XX", "mbart50": "en_XX", "seamlessm4t": "eng"}
+    if stem not in default:
+        return None
+    code = value(settings, "src_lang", str, default[stem])
+    if stem == "seamlessm4t":
+        code = f"__{code.strip('_')}__"
+    is_last = stem == "mbart" or (stem == "nllb" and settings.get("legacy_behaviour"))
+    return ([], ["</s>", code]) if is_last else ([code], ["</s>"])
+
+
+def refuse_unfollowed(settings: Json, *, has_rules: bool) -> None:
+    """Refuse a class that would give other ids for ordinary text.
 
     `has_rules` says that the file holds the whole pipeline, as a tokenizer.json does.
     """
+    stem = _stem(class_name(settings))
+    for names, action in (_ALWAYS if has_rules else _ALWAYS | _WITHOUT_JSON).items():
+        if re.fullmatch(names, stem):
+            advice = "" if names in _ALWAYS else _JSON_ADVICE
+            raise FormatError(
+                f"In transformers, {subject(settings)} {action}, and tokenviz doesn't.{advice} "
+                f"{OWN_IDS_ADVICE}"
+            )
+
+
+def subject(settings: Json) -> str:
+    name = value(settings, "tokenizer_class", str, "")
+    return f"the class {name:.60}" if name else "its tokenizer"
+
+
+def class_notes(settings: Json, *, has_rules: bool) -> list[str]:
+    """A warning if the class may do something that tokenviz doesn't."""
     name = class_name(settings)
-    known = _ALWAYS if has_rules else _WITHOUT_JSON | _ALWAYS
-    actions = [action for names, action in known.items() if re.fullmatch(names, _stem(name))]
+    actions = ["rearranges a text that contains <FILL_ME>"] if _stem(name) == "codellama" else []
     auto_map = settings.get("auto_map")
     if auto_map and (isinstance(auto_map, list) or "AutoTokenizer" in auto_map):
         actions.append("runs the model's own Python code")
-    subject = f"the class {name:.60}" if settings.get("tokenizer_class") else "its tokenizer"
-    advice = "" if has_rules else " Load the model's tokenizer.json if it has one."
-    if not has_rules and re.fullmatch(_RENUMBERS, _stem(name)):
-        raise FormatError(
-            f"In transformers, {subject} renumbers the ids in this file, and tokenviz doesn't."
-            f"{advice} To see the file's own ids, load a copy of it from another folder."
-        )
+    advice = "" if has_rules else _JSON_ADVICE
     if actions:
         return [
-            f"In transformers, {subject} {' and '.join(actions)}. tokenviz doesn't, so its ids may "
-            f"differ from the model's.{advice}"
+            f"In transformers, {subject(settings)} {' and '.join(actions)}. tokenviz doesn't, so "
+            f"its ids may differ from the model's.{advice}"
         ]
     if has_rules or family_of(settings) or is_generic(settings):
         return []
