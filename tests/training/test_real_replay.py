@@ -198,3 +198,11 @@ def test_a_damaged_replay_is_refused_and_a_cut_one_says_so():
             parse_run(json.dumps(file | change).encode())
     cut = parse_run(json.dumps(file | {"events": events[:-1]}).encode())
     assert cut.stop_reason is StopReason.INCOMPLETE
+
+
+def test_tokens_of_equal_rank_are_all_made_in_a_replay():
+    """Mistral's runs of spaces share one score, so their order is ours to choose."""
+    mistral, text = real("mistral-v3"), "".join(f"a{' ' * n}b\n" for n in range(1, 16))
+    last = mistral.replay(text).tokenizer
+    assert last.encode(text).ids == mistral.encode(text).ids
+    assert last.name != mistral.name  # a run longer than any token may still split otherwise

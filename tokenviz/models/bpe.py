@@ -217,8 +217,28 @@ class BPE(Model):
     def in_order(self) -> "BPE":
         """A model that only merges, and lists its merges in order, ranked 0, 1, 2 and so on."""
         rules = sorted(self.with_merge_list.merges.items(), key=itemgetter(1))
+        if self.has_equal_ranks:
+            return self._in_order_of_length(rules)
         merges = {pair: (rank, token) for rank, (pair, (_, token)) in enumerate(rules)}
         return replace(self, merges=merges, token_ranks=None, whole_word_first=False)
+
+    @cached_property
+    def has_equal_ranks(self) -> bool:
+        """SentencePiece gives all runs of spaces one rank. The leftmost pair then merges first."""
+        merges = self.with_merge_list.merges
+        return len(set(map(_RANK, merges.values()))) < len(merges)
+
+    def _in_order_of_length(self, rules: list[tuple[tuple[int, int], Rule]]) -> "BPE":
+        """Ties go shortest first, which changes their halves: four spaces are 2 + 2, not 3 + 1."""
+        by_rank = sorted((rank, len(self.pieces[t].data), t, pair) for pair, (rank, t) in rules)
+        merges: dict[tuple[int, int], Rule] = {}
+        growing = replace(self, merges=merges, token_ranks=None, whole_word_first=False)
+        last_rank = None
+        for rank, _, token, pair in by_rank:
+            if rank == last_rank and len(cuts := growing.merge_bytes(self.pieces[token].data)) == 2:
+                pair = cuts[0][0], cuts[1][0]
+            merges[pair], last_rank = (len(merges), token), rank
+        return growing
 
     @cached_property
     def next_rank(self) -> int:

@@ -29,7 +29,7 @@ def learned_merges(model: BPE) -> list[RealMerge]:
 
 
 def is_as_listed(model: BPE, learned: list[RealMerge]) -> bool:
-    return learned == _listed(model)
+    return not model.has_equal_ranks and learned == _listed(model)
 
 
 def _listed(model: BPE) -> list[RealMerge]:
