@@ -55,7 +55,7 @@ class RealStart(StepRecord[None]):
         )
         rearranged = say(
             " Merges that can never apply are skipped, and a merge that the file lists before "
-            "one of its halves waits for that half."
+            "one of its halves waits for that half. Among equal ranks, shorter tokens come first."
         )
         return joined(opening, None if replayed.is_as_listed else rearranged)
 
