@@ -65,7 +65,7 @@ def test_after_the_warm_up_no_opening_example_is_computed(monkeypatch):
     for page in PAGES:
         visitor = Visitor(f"/{page}", Host())
         assert not visitor.problems
-    (deck,) = visitor.blocks(Deck)
+    (deck,) = Visitor("/tour", Host()).blocks(Deck)
     assert all(map(deck.slide, deck.order))
     assert [key for key in computed if key[0] in ("work", "frames", "comparison", "slide")] == []
 

@@ -48,9 +48,9 @@ TEMPLATES = {
 
 @cache
 def reference():
+    real_file("smollm2", "tokenizer_config.json")  # first, since the quick tests stop here
     from transformers import AutoTokenizer
 
-    real_file("smollm2", "tokenizer_config.json")
     return AutoTokenizer.from_pretrained(real_file("smollm2").parent)
 
 

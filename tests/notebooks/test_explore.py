@@ -165,7 +165,7 @@ def test_a_table_shows_its_own_figures_and_the_chosen_tokenizer():
     browser.act("focus_tokenizer", "Late")
     browser.act("focus", "spa")
     row = TABLE.set_index(["tokenizer", "language"]).loc["Late", "spa"]
-    assert f"{row.tokens:,} ÷" in browser.reads()
+    assert f"{row.tokens:,}" in browser.reads() and f"{row.premium:.2f} times" in browser.reads()
     assert browser.widget.tokenizer is RUN.tokenizer
 
 

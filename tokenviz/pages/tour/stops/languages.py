@@ -56,7 +56,12 @@ def tax(word: str, cast: Cast) -> Slide:
     )
     article = comparison.texts.numbers[index]
     opened = link(
-        "languages", languages=_LANGUAGES, focus=worst.language, article=article, tokenizers=[key]
+        "languages",
+        languages=_LANGUAGES,
+        focus=worst.language,
+        article=article,
+        tokenizers=[key],
+        metric="premium",
     )
     headline = "The same meaning costs more in other languages"
     return Slide(headline, view + _CREDIT, sentence, notes, opened, STYLES)
@@ -100,7 +105,7 @@ def cure(word: str, cast: Cast) -> Slide:
         f"part of why the ratios fall. All {len(heavy)} languages together go from {before:,} to "
         f"{after:,}. A model already trained can't benefit, because it needs its own tokenizer.",
     )
-    opened = link("languages", tokenizers=list(mix_tokenizers.TITLES))
+    opened = link("languages", tokenizers=list(mix_tokenizers.TITLES), metric="premium")
     headline = "Other languages pay more, and training can close the gap"
     return Slide(headline, view, sentence, notes, opened)
 
