@@ -76,7 +76,7 @@ def test_each_step_is_drawn_as_the_engine_has_it(show, algorithm):
     for step in steps:
         seek(page, step)
         encoding = run.at(step).encode(sample)
-        assert texts(page, ".tvp-sample .tv-label") == encoding.labels
+        assert texts(page, ".tvp-chips .tv-label") == encoding.labels
         assert texts(page, ".tvp-sample .tv-id") == list(map(str, encoding.ids))
 
 
@@ -247,7 +247,7 @@ def test_two_runs_side_by_side(show, axe):
         lane = page.get_by_role("group", name=name)
         switch(lane, "Chips")
         assert sentence(lane) == step_sentence(run, step)
-        assert texts(lane, ".tvp-sample .tv-label") == run.at(step).encode(sample).labels
+        assert texts(lane, ".tvp-chips .tv-label") == run.at(step).encode(sample).labels
     shown = texts(page.get_by_role("group", name="Characters"), ".tvp-only .tv-label")
     ours, theirs = ({piece.label for piece in run.at(step).pieces} for run in (b, a))
     assert shown and set(shown) == ours - theirs

@@ -98,7 +98,7 @@ def test_upload_train_step_drag_and_play(page, app, algorithm):
     step = int(slider(page).input_value())  # with the button still down
     assert 1 < step < run.steps
     check_step(page, run, step)
-    assert page.locator(".tvp-sample .tv-label").all_text_contents() == (
+    assert page.locator(".tvp-chips .tv-label").all_text_contents() == (
         run.at(step).encode(SAMPLE).labels
     )
     page.mouse.up()
