@@ -46,10 +46,14 @@ class Spelling:
 
     def read_all(self, texts: Collection[str]) -> list[Piece]:
         """The same as `read` on each text, but faster for a large vocabulary."""
-        data = None if self.continuation or self.word_end else self._bytes_of_all(texts)
+        data = None if self.word_end else self._bytes_of_all(texts)
         if data is None:
             return list(map(self.read, texts))
-        return list(map(tuple.__new__, repeat(Piece), zip(data, repeat(Kind.PLAIN))))
+        pieces = list(map(tuple.__new__, repeat(Piece), zip(data, repeat(Kind.PLAIN))))
+        for index, text in enumerate(texts if self.continuation else ()):
+            if text.startswith(self.continuation):
+                pieces[index] = self.read(text)
+        return pieces
 
     def _bytes_of_all(self, texts: Collection[str]) -> Iterable[bytes] | None:
         """`text_bytes` of all the texts in one call, or None if they must be read one by one."""

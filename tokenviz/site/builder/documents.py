@@ -46,10 +46,10 @@ def page_document(screen: dict[str, Any], assets: str) -> str:
         '<main id="screen"></main>'
         "<noscript>This site needs JavaScript, because it runs in your browser.</noscript>"
         f'<script type="application/json" id="opening">{opening}</script>'
-        f"<script>{_INLINE_SCRIPT}</script>"
         f'<script type="module" src="{root}{assets}/main.js"></script>'
     )
-    return _document(page.title(), PAGES[page], body, root, assets)
+    script = f'<script data-worker="{root}{assets}/worker.js">{_INLINE_SCRIPT}</script>'
+    return _document(page.title(), PAGES[page], body, root, assets, script)
 
 
 def credits_document(credits: Iterable[Credit], assets: str) -> str:
@@ -79,7 +79,9 @@ def _link(text: str, target: str) -> str:
     return tag("a", escape(text), href=target)
 
 
-def _document(title: str, description: str, body: str, root: str, assets: str) -> str:
+def _document(
+    title: str, description: str, body: str, root: str, assets: str, head: str = ""
+) -> str:
     links = "".join(
         tag("a", page.title(), href=root + path_of(page), data_page=page, title=PAGES[page])
         for page in SITE_PAGES
@@ -91,7 +93,7 @@ def _document(title: str, description: str, body: str, root: str, assets: str) -
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="referrer" content="no-referrer">
 <meta name="description" content="{escape(description)}">
-<title>{title} · tokenviz</title>
+<title>{title} · tokenviz</title>{head}
 <link rel="icon" href="{icon}"><link rel="stylesheet" href="{root}{assets}/site.css">
 </head><body>
 <header><img src="{icon}" alt="tokenviz" width="24" height="24"><nav>{links}</nav>

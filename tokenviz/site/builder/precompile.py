@@ -4,10 +4,12 @@ The files of the first answer are found by giving that answer and seeing what it
 other module is still on the site, in an archive that is downloaded when something imports it.
 """
 
+import ast
 import gzip
 import io
 import json
 import marshal
+import re
 import site
 import sys
 import zipfile
@@ -33,6 +35,7 @@ def archives(
     files = dict(_read(standard_archive, _STANDARD_LIBRARY)) | dict(_read(sources, _LIBRARY))
     with zipfile.ZipFile(sources) as archive:
         archive.extractall(_LIBRARY)
+    _compile_tokenviz(files)
     generated = import_module("tokenviz.site.browser.generated")
     generated.FILE.write_bytes(marshal.dumps({}))
     visit = import_module("tokenviz.site.browser.pyodide").start(read_file, included, "{}")
@@ -47,11 +50,10 @@ def archives(
         group = package if "dist-info" in str(path) else imported_by.get(module or package, package)
         if module and group != _START:
             on_demand[module] = group
-        is_wanted = module in imported_by or package == "tokenviz"
         if path.suffix == ".py" and "textbook" in path.parts:
             group = _START  # the player shows these as source
             on_demand.pop(module, None)
-        elif path.suffix == ".py" and is_wanted:
+        elif path.suffix == ".py" and module in imported_by:
             path, data = path.with_suffix(".pyc"), _bytecode(data, path)
         groups[group][str(path)] = data
 
@@ -66,25 +68,51 @@ def archives(
     ]
 
 
+def _compile_tokenviz(files: dict[Path, bytes]) -> None:
+    """Replace its source with bytecode that imports lazily, both here and in `files`."""
+    rewritten = import_module("tokenviz.site.browser.lazy_imports").rewritten
+    for path in sorted((_LIBRARY / "tokenviz").rglob("*.py")):
+        if "textbook" not in path.parts:
+            siblings = [one.stem for one in path.parent.iterdir() if path.stem == "__init__"]
+            compiled = path.with_suffix(".pyc")
+            tree = rewritten(files.pop(path), siblings)
+            for node in ast.walk(tree):
+                # Bytecode has no docstrings, and `dataclass` is slow to write one that is missing.
+                if isinstance(node, ast.ClassDef) and node.decorator_list:
+                    node.body += ast.parse("__doc__ = __qualname__").body
+            files[compiled] = _bytecode(tree, path)
+            path.rename(compiled).write_bytes(files[compiled])
+    # Start afresh, as a visitor does.
+    for name in [name for name in sys.modules if name.startswith(("tokenviz", "regex"))]:
+        del sys.modules[name]
+    sys.path_importer_cache.clear()
+    re.purge()
+
+
 def _first_importers(visit: Any, pages: list[str]) -> dict[str, str]:
     """For each module, what needs it first. This also proves that every page works here."""
 
     def show(page: str, **url: str) -> None:
         visit.answer(json.dumps({"kind": "open", "page": page, "url": url}))
+        visit.answer(json.dumps({"kind": "act", "key": "text", "value": _TYPED, "url": url}))
         while visit.host.unfinished:
             visit.answer('{"kind": "advance"}')
 
-    show("train", text=_TYPED)
+    show("train")
     show("train", corpus="text", pasted=_TYPED)
     importers = dict.fromkeys(_imported(), _START)
     for algorithm in import_module("tokenviz.training.algorithms").ALGORITHMS:
         show("train", algorithm=algorithm)
-    visit.session.choices.clear()
     for page in pages:
+        visit.session.choices.clear()
         show(page)
-        for path in (_LIBRARY / "tokenviz" / "pages" / page).rglob("*.py"):
-            import_module(_names(path)[1])
         importers = dict.fromkeys(_imported(), f"{page}_page") | importers
+        if page in pages[1:]:  # the first two pages' other features can come when they are used
+            for path in (_LIBRARY / "tokenviz" / "pages" / page).rglob("*.pyc"):
+                import_module(_names(path)[1])
+            import_module("tokenviz.site.browser.lazy_imports").import_the_rest()
+            group = "features" if page == pages[1] else f"{page}_page"
+            importers = dict.fromkeys(_imported(), group) | importers
     return importers
 
 
@@ -118,7 +146,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return result.getvalue()
 
 
-def _bytecode(source: bytes, path: Path) -> bytes:
+def _bytecode(source: bytes | ast.Module, path: Path) -> bytes:
     """A .pyc file with no docstrings. Its header is empty, as there is no source to check."""
     code = compile(source, path, "exec", dont_inherit=True, optimize=2)
     return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)

@@ -34,7 +34,10 @@ export class Engine {
   }
 
   #startWorker() {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const early = /** @type {{earlyWorker?: Worker}} */ (globalThis); // from watch_start.js
+    const worker =
+      early.earlyWorker ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    delete early.earlyWorker;
     worker.onmessage = ({ data }) => {
       if (!("loaded" in data)) this.#finish(data);
       else if (!this.failure && !this.isReady) this.page.onLoading(data.loaded);

@@ -1,4 +1,4 @@
-// Says why main.js didn't start. The build puts this inside each page, so that it always runs.
+// Starts Python at once, and says why main.js didn't start. The build puts this inside each page.
 
 addEventListener(
   "error",
@@ -21,3 +21,11 @@ addEventListener(
   },
   true,
 );
+
+// Python takes longest, so it doesn't wait for the page's other scripts. engine.js takes it over.
+const early = /** @type {{earlyWorker?: Worker}} */ (globalThis);
+early.earlyWorker = new Worker(document.currentScript?.dataset.worker ?? "", { type: "module" });
+early.earlyWorker.onerror = (event) => {
+  event.preventDefault(); // engine.js tries again, and says what is wrong
+  delete early.earlyWorker;
+};
