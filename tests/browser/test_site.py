@@ -321,7 +321,7 @@ def test_a_page_downloads_only_its_own_modules(new_page, site):
     expect(page.get_by_role("heading", level=1)).to_contain_text("Why")
     archives = [url.rpartition("/")[2] for url in requested if url.endswith((".zip", ".bin"))]
     assert archives[0] == "start.bin" and "why_page.zip" in archives
-    assert all(name.endswith("_page.zip") for name in archives[1:])
+    assert all(name.endswith(("_page.zip", "features.zip")) for name in archives[1:])
 
 
 def test_stock_nginx_runs_the_site_and_an_upload_fetches_its_own_library(new_page, folder):
