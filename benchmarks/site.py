@@ -56,8 +56,13 @@ time.perf_counter() - start
 """
 _TRAIN_IN_PYODIDE = """async ([code, text]) => {
     const main = performance.getEntriesByType("resource").find((one) => /main.js$/.test(one.name));
-    const { loadPython } = await import(main.name.replace("main.js", "python.js"));
-    const { pyodide } = await loadPython();
+    const { loadPython, PYTHON } = await import(main.name.replace("main.js", "python.js"));
+    const { pyodide, onDemand } = await loadPython();
+    for (const name of new Set(Object.values(onDemand))) {
+        const archive = await (await fetch(`${PYTHON}${name}.zip`)).arrayBuffer();
+        pyodide.unpackArchive(archive, "zip", { extractDir: "/" });
+    }
+    pyodide.runPython("import sys; sys.path_importer_cache.clear()");
     return pyodide.runPython(code, { globals: pyodide.toPy({ text }) });
 }"""
 
@@ -171,6 +176,7 @@ def _typing(page: Page) -> None:
     ):
         page.get_by_role("link", name=name).click()
         page.locator(f"main[data-page={name.lower()}] .tv").first.wait_for()
+        page.locator("body[data-python=idle]").wait_for()
         times = keystroke_times(page.locator("main textarea").first, text)
         print(f"A keystroke on {name}: {median(times):.0f} ms, at most {max(times):.0f} (100 ms)")
 

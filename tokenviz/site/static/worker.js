@@ -36,6 +36,7 @@ async function start() {
 }
 
 const starting = start();
+starting.catch(() => {}); // the first request reports a failure, and may come after it
 
 /** @param {MessageEvent<import("./types.js").Request>} event */
 self.onmessage = async ({ data: { files = [], ...request } }) => {
