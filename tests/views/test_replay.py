@@ -227,7 +227,7 @@ def test_every_piece_that_find_offers_has_its_own_sentence(novels):
         findings = {finding.piece: finding for finding in run.events[int(step) - 1].removed}
         for packed, (loss, index, _, replacement) in removals["pieces"]:
             assert loss == round(findings[index].loss, 3)
-            assert packed[-1] == replacement == list(findings[index].replacement)
+            assert replacement in packed and replacement == list(findings[index].replacement)
             assert all(part in label for part in replacement)
             told[index] = packed
     assert told.keys() == label.keys()

@@ -55,7 +55,7 @@ def _tokenizer_chooser(state: LanguagesState) -> Choices:
 
 def _offer_of_own_mix(state: LanguagesState) -> Iterator[Block]:
     keys = state.selection.tokenizers
-    if state.selection.recipe and tokenizers.TRAINED not in keys:
+    if state.offered:
         is_full = len(keys) == tokenizers.MOST
         label = "Show only" if is_full else "Add"
         change = Change({"tokenizers": (*(() if is_full else keys), tokenizers.TRAINED)})

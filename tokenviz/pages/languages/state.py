@@ -1,6 +1,6 @@
 """Everything that decides what the Languages page shows."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -25,6 +25,8 @@ _ENCODING: Any = Literal[("", *ENCODINGS)]
 @dataclass(frozen=True, kw_only=True)
 class LanguagesState:
     selection: Selection = field(metadata=nested())
+    # A mix that the user trained on, but hasn't chosen here. Going Back doesn't withdraw it.
+    offered: Recipe | None = field(default=None, compare=False, metadata=nested())
     source: Literal["udhr", "upload"] = "udhr"
     # None means the languages of the tokenizers' training mix, or else the usual sixteen.
     languages: Annotated[tuple[str, ...], Meta(max_length=MOST_LANGUAGES)] | None = None
@@ -52,9 +54,9 @@ def resolve(given: Given, host: Host) -> LanguagesState:
     recipe = Recipe.resolve(given)
     is_mix = recipe.corpus in MIXES
     selection = Selection.resolve(given, [TRAINED] if is_mix else _contrasting_pair(host))
-    if is_mix:  # so that the page can offer its tokenizer, even if others were chosen
-        selection = replace(selection, recipe=recipe)
-    return given.record(LanguagesState, selection=selection, figure=given.record(FigureStyle))
+    offered = recipe if is_mix and TRAINED not in selection.tokenizers else None
+    figure = given.record(FigureStyle)
+    return given.record(LanguagesState, selection=selection, offered=offered, figure=figure)
 
 
 def _contrasting_pair(host: Host) -> list[str]:
