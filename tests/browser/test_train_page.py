@@ -159,7 +159,8 @@ def test_downloads_and_uploading_a_run_again(page, app, tmp_path):
     expect(page.get_by_text("can't carry uploaded files")).to_be_visible()
     upload(page, "cut.json", saved[:-20])
     expect(page.get_by_role("alert")).to_contain_text("cut.json isn't a whole JSON file")
-    expect(page.locator(".tvp")).to_have_count(0)
+    expect(page.get_by_role("alert")).to_contain_text("run.json is still in use")
+    check_step(page, run, 3)
     press(page, "Remove")
     expect(page.get_by_text("you haven't uploaded one yet")).to_be_visible()
 

@@ -121,6 +121,12 @@ class Walk:
         if not self.page.get_by_text("Files to train on").count():
             return None
         self._send(self.page, name := self.random.choice(list(_FILES)))
+        self.settle(self.page)
+        # If the chosen encoding fits only the file in use, that file stays until it is removed.
+        if self.page.get_by_text("Nothing was replaced").count():
+            self._by_role("button", name="Remove", exact=True).first.click()
+            self.settle(self.page)
+            self._send(self.page, name)
         self._uploaded = name
         return f"upload {name}"
 
