@@ -92,7 +92,7 @@ def test_a_screen_leaves_the_document_its_styles_keys_and_url(page):
     expect(page.locator("body > h1")).to_have_css("padding-left", "0px")
     expect(train.locator(".note").first).to_have_css("color", "rgb(28, 32, 36)")
     other.evaluate("element => element.style.colorScheme = 'dark'")
-    expect(other.locator(".note").first).to_have_css("color", "rgb(174, 177, 186)")
+    expect(other.locator(".note").first).to_have_css("color", "rgb(237, 238, 240)")
 
     page.keyboard.press("ArrowRight")  # the document's key
     other.get_by_role("button", name="Next step").click()
