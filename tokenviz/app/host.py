@@ -87,8 +87,9 @@ def act(change: Change | None, typing_in: str | None = None) -> None:
 
 def hand_over(upload: Upload, files: Files) -> None:
     """Like `act`, for files that were uploaded. With no files, the old ones are removed."""
-    _prepare_for(upload.change)
-    session().upload(upload, files)
+    follow_player()
+    is_taken = session().upload(upload, files)
+    _prepare_for(upload.change if is_taken else None)
 
 
 def _prepare_for(change: Change | None, typing_in: str | None = None) -> None:

@@ -79,8 +79,11 @@ class Session:
             self.host.forget(change.retry)
         self.page = change.page or self.page
 
-    def upload(self, upload: Upload, files: Files) -> None:
-        """Take new files, or with none, remove the old. Wrong files never replace working ones."""
+    def upload(self, upload: Upload, files: Files) -> bool:
+        """Take new files, or with none, remove the old. Returns whether that was done.
+
+        Wrong files never replace working ones.
+        """
         held = self.host.files.get(upload.key, ())
         new = upload.combine(held, files) if files else ()
         problem = upload.problem_with(new) if held and new else ""
@@ -90,9 +93,10 @@ class Session:
                 f"{names} {'is' if len(held) == 1 else 'are'} still in use until you press Remove"
             )
             self._link_problems = [Problem(f"{problem} Nothing was replaced: {kept}.")]
-            return
+            return False
         self.host.files[upload.key] = new
         self.apply(upload.change)
+        return True
 
     def open(self, page: str, url: Mapping[str, str] | None = None) -> None:
         """Open a page. With a `url`, as after a reload or Back, show exactly what the URL says."""
