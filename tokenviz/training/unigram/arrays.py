@@ -17,10 +17,10 @@ class PackedWords:
     """The distinct words laid end to end. They are sorted, so their first order can't matter."""
 
     def __init__(self, word_counts: Mapping[str, int]) -> None:
-        self.words = sorted(word for word in word_counts if word)
+        self.words = sorted(filter(None, word_counts))
         self.text = "".join(self.words)
-        self.counts = np.array([word_counts[word] for word in self.words], dtype=np.float64)
-        self.lengths = np.array([len(word) for word in self.words], dtype=np.int32)
+        self.counts = np.fromiter(map(word_counts.__getitem__, self.words), np.float64)
+        self.lengths = np.fromiter(map(len, self.words), np.int32)
         self.ends = np.cumsum(self.lengths, dtype=np.int32)
         self.starts = self.ends - self.lengths
 

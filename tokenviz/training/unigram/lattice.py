@@ -89,7 +89,9 @@ class CorpusLattice:
         """The corpus's loss over all splits, and each piece's expected number of uses.
 
         An approximation for words longer than LANE: no piece crosses a fold here, much as none
-        crosses from one sentence to the next in SentencePiece. `word_losses` collects each word's.
+        crosses from one sentence to the next in SentencePiece.
+
+        Given `word_losses`, it puts each word's loss there, and leaves out the expected numbers.
         """
         probabilities, width = np.exp(scores), self._width
         loss, expected = 0.0, np.zeros(len(scores))
@@ -113,6 +115,8 @@ class CorpusLattice:
                 if word_losses is not None:
                     np.add.at(word_losses, self._word[lanes[:active]], losses)
                 shares.append((share, scale))
+            if word_losses is not None:
+                continue
 
             # Backward: pour each word's count in at its end, and divide it by those shares.
             flow, ended = np.zeros(forward.shape), 0

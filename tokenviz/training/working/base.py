@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -111,10 +112,8 @@ def ranked_terms(
     counts: Mapping[str, int], contributions: Iterable[tuple[str, float]]
 ) -> tuple[WordTerm, ...]:
     """Ties are in alphabetical order, so that a reopened run gives the same table."""
-    given = dict(contributions)
-    words = sorted(sorted(given), key=given.__getitem__, reverse=True)
-    columns = words, map(counts.__getitem__, words), map(given.__getitem__, words)
-    return tuple(map(WordTerm._make, zip(*columns, strict=True)))
+    terms = sorted(WordTerm(word, counts[word], part) for word, part in contributions)
+    return tuple(sorted(terms, key=attrgetter("contribution"), reverse=True))
 
 
 def biggest(terms: tuple[WordTerm, ...]) -> tuple[WordTerm, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenviz.training.unigram.arrays import Ints, PackedWords
+from tokenviz.training.unigram.arrays import PackedWords
 from tokenviz.training.unigram.seeds import Occurrences
 
 _NO_PIECE = -1
@@ -35,18 +35,24 @@ class PieceSearch:
         is_last[words.ends - 1] = True
         positions = np.arange(len(characters), dtype=np.int32)
         ending = np.full((len(self._levels), len(characters)), no_piece, np.int32)
-        at: Ints = positions
+        at = _in_order_of_text(characters)  # a binary search is faster for keys that come in order
         nodes = np.zeros(len(at), np.intp)
         for row, (keys, pieces) in zip(ending, self._levels, strict=True):
             wanted = _keys(nodes, characters[at])
-            nodes = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            nodes = np.searchsorted(keys[:-1], wanted)
             matches = keys[nodes] == wanted
-            at, nodes = at[matches], nodes[matches]
-            row[at] = np.where(pieces == _NO_PIECE, no_piece, pieces)[nodes]
-            goes_on = ~is_last[at]
+            found = np.where(pieces == _NO_PIECE, no_piece, pieces)[nodes]
+            row[at] = np.where(matches, found, no_piece)
+            goes_on = np.flatnonzero(matches & ~is_last[at])
             at, nodes = at[goes_on] + 1, nodes[goes_on]
         return Occurrences(no_piece, positions, ending)
 
 
-def _keys(nodes: Ints, characters: NDArray[np.uint32]) -> NDArray[np.int64]:
+def _in_order_of_text(characters: NDArray[np.uint32]) -> NDArray[np.intp]:
+    """Every position, sorted by the three characters that start there."""
+    pairs = _keys(characters, np.roll(characters, -1))
+    return _keys(pairs, np.roll(characters, -2)).argsort()
+
+
+def _keys(nodes: NDArray[np.integer], characters: NDArray[np.uint32]) -> NDArray[np.int64]:
     return nodes.astype(np.int64) << 21 | characters  # a code point has up to 21 bits
