@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from tokenviz.core.tokens import Piece
 
@@ -105,6 +106,19 @@ def shortened(piece: Piece) -> Piece:
 def clipped(text: str, most: int) -> str:
     """clipped("otter", 5) == "otter"; clipped("otter", 4) == "ott…" """
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def distinct(titles: Iterable[str]) -> list[str]:
+    """distinct(["BPE", "BPE"]) == ["BPE", "BPE (2)"]"""
+    found: list[str] = []
+    for title in titles:
+        numbered = (f"{title} ({n})" if n > 1 else title for n in count(1))
+        found.append(next(name for name in numbered if name not in found))
+    return found
 
 
 def listed(items: Iterable[Slot], most: int | None = 4) -> Sentence:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from tokenviz.effects.gpt2 import GPT2, Floats
 from tokenviz.effects.model import LanguageModel
 from tokenviz.effects.torch_network import TorchNetwork
 from tokenviz.files.extras import optional
-from tokenviz.pretrained.hub import Progress, cached
+from tokenviz.pretrained.hub import Progress, cached, following
 
 
 class Release(NamedTuple):
@@ -93,19 +92,8 @@ def fetch(name: str, *, download: bool = True, progress: Progress | None = None)
     ]
 
 
-def downloading(name: str) -> Generator[float, None, None]:
-    """Download a model's files, and yield the fraction that has arrived so far."""
-    fraction = 0.0
-
-    def report(done: int, total: int) -> None:
-        nonlocal fraction
-        fraction = min(done / total, 1.0) if total else 0.0
-
-    with ThreadPoolExecutor(1) as pool:
-        download = pool.submit(fetch, name, progress=report)
-        while wait([download], timeout=0.1).not_done:
-            yield fraction
-        download.result()  # raises the download's error, if there was one
+def downloading(name: str) -> Generator[float, None, object]:
+    return following(lambda progress: fetch(name, progress=progress))
 
 
 def _read_weights(path: Path) -> dict[str, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from tokenviz.core.prose import Sentence, counted, listed, quote, quote_text, say
+from tokenviz.core.prose import Sentence, capital, counted, listed, quote, quote_text, say
 from tokenviz.core.tokens import Kind, Piece, Placement, Span, Token
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
@@ -43,14 +43,14 @@ def text_stages(stages: Sequence[pipeline.PipelineStep]) -> Iterator[Stage]:
         elif isinstance(rule, Normalizer):
             rewrites = _rewrites(before, after)
             effect = _effect(rewrites) if rewrites else "changes nothing"
-            sentence = say("{}: {}.", _opening(rule.description), effect)
+            sentence = say("{}: {}.", capital(rule.description), effect)
             yield Stage("normalize", output, bool(rewrites), sentence, rewrites)
         else:
             rewrites = _rewrites(before, after)
             cuts = len(after) > len(before)
             outcome = f"cuts it into {counted(len(after), 'word')}" if cuts else "makes no cut"
             also = say(", and {}", _effect(rewrites)) if rewrites else ""
-            sentence = say("{} {}{}.", _opening(rule.description), outcome, also)
+            sentence = say("{} {}{}.", capital(rule.description), outcome, also)
             yield Stage("pre-tokenize", output, cuts or bool(rewrites), sentence, rewrites)
         before = after
 
@@ -87,10 +87,6 @@ def template_stage(tokenizer: Encoder, tokens: Sequence[Token]) -> Stage:
     if added:
         sentence = say("Special tokens are added: {}.", listed(added))
     return Stage("template", tuple(token.piece for token in tokens), bool(added), sentence)
-
-
-def _opening(phrase: str) -> str:
-    return phrase[:1].upper() + phrase[1:]
 
 
 def _as_piece(segment: Segment) -> Piece:

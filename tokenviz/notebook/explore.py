@@ -9,6 +9,7 @@ from tokenviz.analysis.languages.table import LanguageTable
 from tokenviz.api.run import Run
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
+from tokenviz.core.prose import distinct
 from tokenviz.files.text import check_text
 from tokenviz.notebook.languages import LanguagesScreen
 from tokenviz.notebook.runs import RunsScreen
@@ -17,7 +18,6 @@ from tokenviz.notebook.tokenizers import TokenizersScreen
 from tokenviz.notebook.widget import Explorer
 from tokenviz.pages.shared.tokenizers import MOST
 from tokenviz.pretrained import load
-from tokenviz.views.languages.wording import distinct
 
 
 def explore(thing: Any, text: str | None = None, *, step: int | None = None) -> Explorer:

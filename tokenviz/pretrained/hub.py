@@ -6,8 +6,8 @@ The Hub's own client does the caching and the retrying. This module puts its err
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +54,16 @@ class Version:
                 tqdm_class=_reporter(progress),
             )
         return Path(path)
+
+
+def following(download: Callable[[Progress], object]) -> Generator[float, None, object]:
+    """Run a download, and yield the fraction that has arrived so far."""
+    fractions = [0.0]
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(download, lambda done, size: fractions.append(done / max(size, done, 1)))
+        while wait([work], timeout=0.1).not_done:
+            yield fractions[-1]
+    return work.result()
 
 
 def client() -> Any:

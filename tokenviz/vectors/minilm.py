@@ -1,7 +1,6 @@
 """Real vectors: all-MiniLM-L6-v2, a sentence encoder of six layers, fed by our own tokenizer."""
 
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from tokenviz.api.read import parse_tokenizer
 from tokenviz.core.errors import FormatError, InputError
 from tokenviz.core.tokens import Encoding, Kind, Span
 from tokenviz.files.extras import optional, require
-from tokenviz.pretrained.hub import Progress, cached
+from tokenviz.pretrained.hub import Progress, cached, following
 from tokenviz.vectors.network import Floats, Ints
 from tokenviz.vectors.table import EmbeddingTable, VectorResult, unit
 
@@ -153,14 +152,8 @@ def bytes_to_download() -> int:
     return sum(size for file, size in _FILES.items() if not cached(*file))
 
 
-def downloading() -> Generator[float, None, bool]:
-    """Fetch the files, yielding the progress."""
-    shares = [0.0]
-    with ThreadPoolExecutor(1) as pool:
-        work = pool.submit(_files, True, lambda done, total: shares.append(done / total))
-        while not wait([work], timeout=0.1).done:
-            yield shares[-1]
-    return bool(work.result())
+def downloading() -> Generator[float, None, object]:
+    return following(partial(_files, True))
 
 
 def _files(download: bool, progress: Progress | None) -> list[Path]:

@@ -33,18 +33,38 @@ def bar(share: float, tick: float | None = None) -> str:
     return f'<span class="tv-bar"><i style="width:{min(max(share, 0), 1):.2%}"></i>{mark}</span>'
 
 
-def table_html(headings: Sequence[str], rows: Iterable[Sequence[str]], label: str) -> str:
-    """Cells are HTML, and the first of each row heads it. It scrolls sideways on a phone."""
+def side_by_side(*panels: str, kind: str = "") -> str:
+    """`kind` is a class for the view's own styles, here and in `table`."""
+    return f'<div class="tv-cards {kind}">{"".join(panels)}</div>'
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str, caption: str = ""
+) -> str:
+    """Everything is HTML, and the first cell of each row heads it."""
+    title = f"<caption>{caption}</caption>" if caption else ""
     head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
     body = "".join(
         f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
         for name, *cells in rows
     )
-    return (
-        f'<div class="tv-scrolls" role="region" aria-label="{label}" tabindex="0">'
-        f'<table class="tv-figures"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-        "</div>"
-    )
+    parts = f"{title}<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+    return f'<table class="tv-table {kind}">{parts}</table>'
+
+
+def table_html(headings: Sequence[str], rows: Iterable[Sequence[str]], label: str) -> str:
+    """A table of figures."""
+    return scrolling(table(headings, rows, "tv-figures"), label)
+
+
+def scrolling(html: str, label: str) -> str:
+    """For something that may be too wide for a phone."""
+    return f'<div class="tv-scrolls" role="region" aria-label="{label}" tabindex="0">{html}</div>'
+
+
+def unstyled_only(html: str) -> str:
+    """Text that stands in for the layout where style sheets are removed, as on GitHub."""
+    return f'<span class="tv-plain">{html}</span>'
 
 
 def running_text(text: str, most: int = 400) -> str:

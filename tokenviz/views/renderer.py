@@ -1,5 +1,6 @@
 """Finds the view that draws a result. `core/display.py` asks here."""
 
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -18,19 +19,19 @@ _VIEWS = {
     ("Run", "page"): "replay:replay_page",
     ("Working", "notebook"): "replay.working.markup:notebook_html",
     ("Working", "text"): "replay.working.wording:plain_text",
-    ("Working", "figure"): "figures.saving:working",
-    ("Encoding", "svg"): "figures.inline:encoding",
-    ("Explanation", "svg"): "figures.inline:explanation",
-    ("Verdict", "svg"): "figures.inline:verdict",
-    ("Run", "svg"): "figures.inline:step",
-    ("Working", "svg"): "figures.inline:working",
-    ("Encoding", "figure"): "figures.saving:encoding",
-    ("Explanation", "figure"): "figures.saving:explanation",
-    ("Explanation", "animation"): "figures.saving:tree_animation",
-    ("Verdict", "figure"): "figures.saving:verdict",
-    ("Run", "figure"): "figures.saving:step",
-    ("Run", "animation"): "figures.saving:training_animation",
-    ("LanguageComparison", "figure"): "figures.saving:languages",
+    ("Working", "figure"): "figures.working:working_figure",
+    ("Encoding", "svg"): "figures.inline:short_encoding",
+    ("Explanation", "svg"): "figures.why:explanation_figure",
+    ("Verdict", "svg"): "figures.why:verdict_figure",
+    ("Run", "svg"): "figures.inline:opening_step",
+    ("Working", "svg"): "figures.working:working_figure",
+    ("Encoding", "figure"): "figures.tokens:encoding_figure",
+    ("Explanation", "figure"): "figures.why:explanation_figure",
+    ("Explanation", "animation"): "figures.why:tree_frames",
+    ("Verdict", "figure"): "figures.why:verdict_figure",
+    ("Run", "figure"): "figures.training:step_figure",
+    ("Run", "animation"): "figures.training:step_frames",
+    ("LanguageComparison", "figure"): "figures.languages:languages_figure",
     ("LanguageComparison", "notebook"): "languages:comparison_html",
     ("LanguageComparison", "live"): "languages:show",
     ("DataFrame", "live"): "languages:show",
@@ -46,12 +47,21 @@ _VIEWS = {
     ("UndertrainedSurvey", "notebook"): "effects:notebook_html",
     ("CopyTest", "notebook"): "effects:notebook_html",
 }
+# The views of these forms only draw on a sheet. Each writer turns that into its kind of output.
+_WRITERS = {
+    "figure": "saving:save_figure",
+    "animation": "saving:save_animation",
+    "svg": "inline:svg",
+}
 
 
 def render(result: object, form: str, **options: Any) -> Any:
     for kind in type(result).__mro__:
         if view := _VIEWS.get((kind.__name__, form)):
-            return resolve_name(f"tokenviz.views.{view}")(result, **options)
+            draw = resolve_name(f"tokenviz.views.{view}")
+            if form in _WRITERS:
+                draw = partial(resolve_name(f"tokenviz.views.figures.{_WRITERS[form]}"), draw)
+            return draw(result, **options)
     if form == "svg":  # a notebook asks every result, and only some have a figure
         return None
     raise LookupError(f"No view draws a {type(result).__name__} in the form {form!r}.")

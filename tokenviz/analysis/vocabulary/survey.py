@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, chain, count
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -73,16 +73,6 @@ class _Use(NamedTuple):
     spelling: str
     split: tuple[Piece, ...]
     lost_characters: int
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    """Two tokenizers may have the same name, and each needs its own rows.
-
-    >>> unused_name("BPE", ["BPE"])
-    'BPE (2)'
-    """
-    candidates = chain([name], (f"{name} ({number})" for number in count(2)))
-    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def survey_one(texts: Texts, tokenizer: Tokenizer) -> TokenizerSurvey:

@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from tokenviz import pretrained
-from tokenviz.analysis.vocabulary.survey import TokenizerSurvey, survey_one, unused_name
+from tokenviz.analysis.vocabulary.survey import TokenizerSurvey, survey_one
 from tokenviz.analysis.vocabulary.texts import texts_of
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import render
 from tokenviz.core.errors import InputError
 from tokenviz.core.labels import with_controls_marked
+from tokenviz.core.prose import distinct
 from tokenviz.corpora.documents import Field
 from tokenviz.files.text import check_text, refuse_file_name
 from tokenviz.formats.objects import is_foreign
@@ -108,5 +109,5 @@ def _by_name(tokenizers: Tokenizers) -> dict[str, Tokenizer]:
         if name is None:
             name = one if isinstance(one, str) else tokenizer.name or "tokenizer"
         check_text(name, "A tokenizer's name")
-        named[unused_name(name, named)] = tokenizer
+        named[distinct([*named, name])[-1]] = tokenizer
     return named

@@ -7,11 +7,11 @@ from tokenviz.analysis.languages import LanguageComparison, compare
 from tokenviz.analysis.languages.counts import cache_counts, count_each, uncounted
 from tokenviz.analysis.languages.texts import Texts, unseen
 from tokenviz.core.errors import InputError
+from tokenviz.core.prose import distinct
 from tokenviz.pages.shared.blocks import Block, Problem
 from tokenviz.pages.shared.cache import cached, digest_of
 from tokenviz.pages.shared.host import Host
 from tokenviz.pages.shared.tokenizers import Picked
-from tokenviz.views.languages.wording import distinct
 
 _SLOT = "languages"
 _QUICK = 1_000_000  # characters to tokenize

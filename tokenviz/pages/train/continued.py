@@ -18,7 +18,7 @@ from tokenviz.pages.shared.tokenizers import TRAINED, title_of
 from tokenviz.pages.train.lane import Lane
 from tokenviz.training.algorithms import ALGORITHMS
 from tokenviz.training.gain import gain as measure_gain
-from tokenviz.views.replay.gain import STYLES, gains_html
+from tokenviz.views.replay.gain import gains_html
 
 _NOTHING = "Nothing (train a new tokenizer)"
 _HELP = (
@@ -83,7 +83,7 @@ def gain(trained: Trained, host: Host, *, links: bool) -> Iterator[Block]:
     if trained.run.start.tokenizer is None or trained.run.start.replayed:
         return
     slot = "gain" if links else "second-gain"
-    yield View(slot, cached(("gain", trained.digest), partial(_table, trained, host, slot)), STYLES)
+    yield View(slot, cached(("gain", trained.digest), partial(_table, trained, host, slot)))
     if links:
         keys = [*filter(None, [trained.start_from]), TRAINED]
         change = Change({"tokenizers": keys, "examples": None, "at": None}, page="languages")

@@ -9,11 +9,11 @@ from tokenviz.analysis.vocabulary.survey import (
     TokenizerSurvey,
     example_of,
     survey_one,
-    unused_name,
 )
 from tokenviz.analysis.vocabulary.texts import Texts, texts_of
 from tokenviz.core import limits
 from tokenviz.core.errors import InputError, TokenvizError
+from tokenviz.core.prose import distinct
 from tokenviz.corpora.choices import ChoiceError
 from tokenviz.corpora.mix import LanguageMix
 from tokenviz.pages.shared import recipe as recipes
@@ -55,10 +55,11 @@ def screen(state: VocabularyState, host: Host, switch: Choice) -> Iterator[Block
     source = _source(state, host)
     texts = cached(("survey-texts", source.digest), lambda: texts_of(source.corpus))
     surveys: dict[str, TokenizerSurvey] = {}
+    titles = distinct(one.title for one in picked)
     for position, one in enumerate(picked):
         job = f"survey-{position}", digest_of(source.digest, one.digest), source.size, "Surveying"
         result = computed(host, *job, survey_one, texts, portable(one.tokenizer))
-        surveys[unused_name(one.title, surveys)] = result
+        surveys[titles[position]] = result
 
     def open_why(clicked: Mapping[str, Any]) -> Change:
         owner = int(clicked["owner"])

@@ -98,7 +98,7 @@ def _document(
 </head><body>
 <header><img src="{icon}" alt="tokenviz" width="24" height="24"><nav>{links}</nav>
 <div id="status" role="status"></div></header>
-<p id="failure" role="alert" hidden></p>
+<p id="failure" class="problem" role="alert" hidden></p>
 {body}
 <footer><span>Everything runs in your browser, and your text is never sent to a server.
 A link that you copy includes your text.</span>

@@ -1,7 +1,6 @@
 """Numbers that range over many orders of magnitude, and the tables that show them."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Iterable
 from math import log
 
 from tokenviz.views import markup
@@ -46,18 +45,8 @@ def probability_html(value: float) -> str:
     return f'<span class="tve-meter">{markup.bar(value)}<span>{probability(value)}</span></span>'
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str) -> str:
-    """Cells are HTML. A real table stays readable where a notebook viewer removes the styles."""
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return (
-        f'<table class="tve-table tve-{kind}"><thead><tr>{head}</tr></thead>'
-        f"<tbody>{body}</tbody></table>"
-    )
-
-
 def side_by_side(panels: Iterable[str]) -> str:
-    return f'<div class="tve-panels">{"".join(panels)}</div>'
+    return markup.side_by_side(*panels, kind="tve-panels")
 
 
 def _raised(power: int) -> str:

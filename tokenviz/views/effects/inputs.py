@@ -7,7 +7,7 @@ from tokenviz.core.prose import Sentence, counted, joined, listed, quote_text, s
 from tokenviz.core.tokens import Piece, Token
 from tokenviz.effects.digits import Grouping
 from tokenviz.views import markup
-from tokenviz.views.effects.figures import side_by_side, table
+from tokenviz.views.effects.figures import side_by_side
 from tokenviz.views.palette import colour_slot
 from tokenviz.views.sentences import headline_html, split_html
 from tokenviz.views.tokens import reading_html
@@ -35,7 +35,8 @@ def letters_html(name: str, word: str, spellings: Mapping[str, Tokens]) -> str:
         )
         for how, tokens in spellings.items()
     ]
-    picture = table(["How it is written", "Tokens", "What the model is given"], rows, "letters")
+    headings = ["How it is written", "Tokens", "What the model is given"]
+    picture = markup.table(headings, rows, "tve-letters")
     note = markup.note(
         "An id doesn't show which letters are in its token. To spell a word or count its letters, "
         "a model must have learned the spelling of each token from its training text."
@@ -74,7 +75,7 @@ def _place_values(grouping: Grouping) -> str:
             spread = "".join(f"<span>{digit}</span>" for digit in digits)
             cells.append(f'<td colspan="{len(digits)}"><div class="tv-c{slot}">{spread}</div></td>')
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    grid = f'<table class="tve-digits" style="max-width:{widest * 1.6:.1f}em">'
+    grid = f'<table class="tv-table tve-digits" style="max-width:{widest * 1.6:.1f}em">'
     grid += f'<colgroup><col span="{widest}"></colgroup><tbody>{"".join(rows)}</tbody></table>'
     return markup.panel(escape(grouping.name), grid + markup.note(escape(grouping.rule)))
 

@@ -7,7 +7,7 @@ from tokenviz.core.tokens import Token
 from tokenviz.effects.model import Prediction
 from tokenviz.effects.prompts import PromptComparison
 from tokenviz.views import markup
-from tokenviz.views.effects.figures import probability, probability_html, side_by_side, table
+from tokenviz.views.effects.figures import probability, probability_html, side_by_side
 from tokenviz.views.sentences import headline_html, notes_html, split_html
 from tokenviz.views.tokens import chip
 
@@ -46,9 +46,9 @@ def picture(comparison: PromptComparison) -> str:
 def ending_html(tokens: Sequence[Token]) -> str:
     """The last tokens of a prompt."""
     if not tokens:
-        return '<span class="tve-aside">No text, so the model is given only its start token.</span>'
+        return '<span class="tv-aside">No text, so the model is given only its start token.</span>'
     earlier = len(tokens) - _MOST_TOKENS
-    opening = f'<span class="tve-aside">{counted(earlier, "earlier token")} …</span> '
+    opening = f'<span class="tv-aside">{counted(earlier, "earlier token")} …</span> '
     shown = split_html([token.piece for token in tokens[-_MOST_TOKENS:]])
     return opening + shown if earlier > 0 else shown
 
@@ -61,7 +61,7 @@ def _panel(title: str, prediction: Prediction, followed: int) -> str:
         (marked(chip(guess.piece), guess.id == followed), probability_html(guess.probability))
         for guess in prediction.guesses
     ]
-    bars = table(["Next token", "Probability"], rows, "guesses")
+    bars = markup.table(["Next token", "Probability"], rows, "tve-guesses")
     return markup.panel(title, f'<div class="tve-prompt">{prompt}</div>{bars}')
 
 

@@ -5,7 +5,7 @@ from html import escape
 from tokenviz.core.prose import Sentence, quote, say, signed
 from tokenviz.effects.splits import SplitComparison, SplitWithProbability
 from tokenviz.views import markup
-from tokenviz.views.effects.figures import table, times
+from tokenviz.views.effects.figures import times
 from tokenviz.views.effects.prompts import ending_html
 from tokenviz.views.palette import colour_slot
 from tokenviz.views.sentences import headline_html, split_html
@@ -33,10 +33,10 @@ def comparison_html(comparison: SplitComparison) -> str:
         for name, split in splits.items()
     ]
     context = f'<div class="tve-prompt">{ending_html(comparison.context)}</div>'
-    picture = context + table(["Split", "Tokens", "Total log probability"], rows, "splits")
+    table = markup.table(["Split", "Tokens", "Total log probability"], rows, "tve-splits")
     return (
         headline_html(_headline(comparison))
-        + markup.panel("After this context", picture)
+        + markup.panel("After this context", context + table)
         + markup.notes([_SCALE, _CROSSES] if comparison.crosses_context else [_SCALE])
     )
 

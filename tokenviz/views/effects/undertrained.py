@@ -8,7 +8,7 @@ from tokenviz.core.tokens import Piece
 from tokenviz.effects.undertrained import Copy, CopyTest, Node, UndertrainedSurvey
 from tokenviz.explain.notation import write_split
 from tokenviz.views import markup
-from tokenviz.views.effects.figures import probability, probability_html, side_by_side, table
+from tokenviz.views.effects.figures import probability, probability_html, side_by_side
 from tokenviz.views.effects.prompts import marked
 from tokenviz.views.sentences import headline_html, notes_html
 from tokenviz.views.tokens import chip
@@ -88,7 +88,7 @@ def _copies_html(copies: Sequence[Copy]) -> str:
         (clickable(copy.piece), f"{copy.distance:.3f}", probability_html(copy.probability))
         for copy in copies
     ]
-    return table(["Token", "Distance", "Probability of a correct copy"], rows, "copies")
+    return markup.table(["Token", "Distance", "Probability of a correct copy"], rows, "tve-copies")
 
 
 def _tree_html(root: Node, token_id: int) -> str:
@@ -105,10 +105,8 @@ def _tree_html(root: Node, token_id: int) -> str:
             box = marked(chip(shortened(node.piece)), node.id == token_id)
             cells.append(f"<td {span}>{box} <small>{node.distance:.3f}</small></td>")
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    return (
-        '<div class="tve-scrolls" role="region" aria-label="Merge tree" tabindex="0">'
-        f'<table class="tve-tree"><tbody>{"".join(rows)}</tbody></table></div>'
-    )
+    table = f'<table class="tv-table tve-tree"><tbody>{"".join(rows)}</tbody></table>'
+    return markup.scrolling(table, "Merge tree")
 
 
 def _trimmed(node: Node, token_id: int, levels: int) -> Node:

@@ -10,8 +10,6 @@ from tokenviz.views.figures.sheet import Figure, Sheet
 from tokenviz.views.figures.text.typesetter import Typesetter
 from tokenviz.views.figures.tokens import encoding_figure
 from tokenviz.views.figures.training import step_figure
-from tokenviz.views.figures.why import explanation_figure, verdict_figure
-from tokenviz.views.figures.working import working_figure
 from tokenviz.views.replay.texts import default_sample
 
 # These keep a saved notebook small.
@@ -19,33 +17,23 @@ _MOST_TOKENS = 40
 _LONGEST_SAMPLE = 160  # characters
 
 
-def _drawer(draw: Callable[..., Figure]) -> Callable[[object], str | None]:
-    def svg(result: object) -> str | None:
-        # The viewer's fonts are used, because outlines of letters would fill the notebook.
-        sheet = Sheet(False, Typesetter(measures=False))
-        try:
-            figure = draw(sheet, result)
-        except TokenvizError:  # there is nothing to draw, and the HTML says why
-            return None
-        return output.svg_pages(sheet, [figure])[0]
-
-    return svg
+def svg(draw: Callable[..., Figure], result: object) -> str | None:
+    # The viewer's fonts are used, because outlines of letters would fill the notebook.
+    sheet = Sheet(False, Typesetter(measures=False))
+    try:
+        figure = draw(sheet, result)
+    except TokenvizError:  # there is nothing to draw, and the HTML says why
+        return None
+    return output.svg_pages(sheet, [figure])[0]
 
 
-def _encoding_figure(sheet: Sheet, result: Encoding) -> Figure:
+def short_encoding(sheet: Sheet, result: Encoding) -> Figure:
     return encoding_figure(sheet, result, most=_MOST_TOKENS)
 
 
-def _opening_step(sheet: Sheet, run: Run) -> Figure:
+def opening_step(sheet: Sheet, run: Run) -> Figure:
     """The step at which a notebook's player opens."""
     sample = default_sample(run)
     if len(sample) > _LONGEST_SAMPLE:
         sample = sample[:_LONGEST_SAMPLE].rsplit(" ", 1)[0]
     return step_figure(sheet, run, min(1, run.steps), sample)
-
-
-encoding = _drawer(_encoding_figure)
-explanation = _drawer(explanation_figure)
-verdict = _drawer(verdict_figure)
-step = _drawer(_opening_step)
-working = _drawer(working_figure)

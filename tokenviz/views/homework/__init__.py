@@ -47,11 +47,8 @@ def _panel(title: str, side: CountedPair) -> str:
     """The pair, its true count, and the words that add the most to that count."""
     rows = [(_word(word, side.pair), word.adds) for word in side.words]
     rows += [("The rest of the corpus", side.elsewhere)] if side.elsewhere else []
-    body = "".join(f'<tr><th scope="row">{word}</th><td>{adds:,}</td></tr>' for word, adds in rows)
-    table = (
-        f'<table><thead><tr><th scope="col">{sentence_html(side.name)}</th>'
-        f'<th scope="col">Count {side.count:,}</th></tr></thead><tbody>{body}</tbody></table>'
-    )
+    headings = sentence_html(side.name), f"Count {side.count:,}"
+    table = markup.table(headings, ((word, f"{adds:,}") for word, adds in rows), "tv-figures")
     absent = "" if rows else markup.note("No word holds this pair at that step.")
     return markup.panel(title, table + absent)
 

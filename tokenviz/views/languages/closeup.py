@@ -7,6 +7,7 @@ from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.prose import counted
 from tokenviz.views.glossary import term
 from tokenviz.views.languages import wording
+from tokenviz.views.markup import side_by_side
 from tokenviz.views.names import name_html
 from tokenviz.views.tokens import counts_note, reading_html
 
@@ -92,4 +93,4 @@ def passages_html(
             f"<bdi>{name_html(texts.names[key])}</bdi>: {counts}</h2>{body}</section>"
         )
     drawn = "".join(panels)
-    return f'<div class="tv-passages">{drawn}</div>{counts_note(drawn)}'
+    return side_by_side(drawn, kind="tv-passages") + counts_note(drawn)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from tokenviz.analysis.languages import LanguageComparison, LanguageMeasure
 from tokenviz.analysis.languages.cost import Cost, Usage, cost
+from tokenviz.views import markup
 from tokenviz.views.languages import wording
 from tokenviz.views.languages.wording import METRICS, written
-from tokenviz.views.markup import sentence
 from tokenviz.views.names import name_html
 from tokenviz.views.spreadsheet import rows_to_csv
 
@@ -94,29 +94,23 @@ def _cost_sentence(comparison: LanguageComparison, chosen: LanguageMeasure, usag
     )
     if own_fit == usual_fit == "all":
         context = "The whole document fits in the context in both languages."
-    return sentence(
+    return markup.sentence(
         f"One day costs <b>{wording.bill(own)}</b> in {name} and <b>{wording.bill(usual)}</b> in "
         f"{base_name}. {context}"
     )
 
 
 def _meter(text: str, share: float) -> str:
-    bar = f'<span class="tv-track"><span style="width:{share:.1%}"></span></span>'
-    return f'<span class="tv-meter"><span>{text}</span>{bar}</span>'
+    return f'<span class="tv-meter"><span>{text}</span>{markup.bar(share)}</span>'
 
 
 def _table(
     caption: str, columns: Sequence[str], rows: Iterable[tuple[LanguageMeasure, list[str]]]
 ) -> str:
     """The rows' cells are HTML."""
-    head = "".join(f'<th scope="col">{column}</th>' for column in columns)
-    body = "".join(
-        ('<tr class="tv-lost">' if measure.lost else "<tr>")
-        + f'<th scope="row"><bdi>{name}</bdi></th><td>{"</td><td>".join(rest)}</td></tr>'
+    named = (
+        [f'<bdi class="tv-lost">{name}</bdi>' if measure.lost else f"<bdi>{name}</bdi>", *rest]
         for measure, (name, *rest) in rows
     )
-    return (
-        f'<div class="tv-scroll" role="region" tabindex="0" aria-label="{name_html(caption)}">'
-        f'<table class="tv-figures"><caption>{name_html(caption)}</caption>'
-        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+    title = name_html(caption)
+    return markup.scrolling(markup.table(columns, named, "tv-figures tv-measures", title), title)

@@ -1,8 +1,7 @@
 """What a comparison of languages says, as plain text for a page, a chart or a terminal."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tokenviz.analysis.languages import LOST_SHARE, LanguageComparison, LanguageMeasure
@@ -183,16 +182,3 @@ def statistics_notes(comparison: LanguageComparison) -> Iterator[str]:
             f"at random {RESAMPLES:,} times, and 95% of the resulting premiums fell inside it."
         )
     yield GINI
-
-
-def distinct(titles: Sequence[str]) -> list[str]:
-    """The titles, with a number after each repeated one.
-
-    >>> distinct(["BPE", "BPE"])
-    ['BPE', 'BPE (2)']
-    """
-    found: list[str] = []
-    for title in titles:
-        numbered = (f"{title} ({n})" if n > 1 else title for n in count(1))
-        found.append(next(name for name in numbered if name not in found))
-    return found

@@ -8,8 +8,6 @@ from tokenviz.training.gain import Gain
 from tokenviz.views import assets
 from tokenviz.views.markup import notes, panel, table_html
 
-STYLES = ("vocabulary/vocabulary.css",)  # for the table
-
 _ADD_TOKENS = (
     "add_tokens is the usual shortcut. Here it gets the most frequent words of the same corpus. "
     "It matches each of them whole, even inside another word, and it learns no merges."
@@ -51,7 +49,7 @@ def gains_html(gains: Mapping[str, Gain]) -> str:
 
 def notebook_html(gain: Gain) -> str:
     name = "Held-out text" if gain.method else "Your text"
-    return assets.fragment(gains_html({name: gain}), *STYLES)
+    return assets.fragment(gains_html({name: gain}))
 
 
 def _cell(gain: Gain, tokens: int) -> str:

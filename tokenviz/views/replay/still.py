@@ -1,7 +1,6 @@
 """One frame as plain HTML, for hosts that run no scripts. The player replaces it where they do.
 
 GitHub and untrusted notebooks remove styles too, so the tags alone must make the frame readable.
-Whatever has the class `tvp-unstyled` is hidden by our styles, and shows only without them.
 """
 
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from typing import Any
 from tokenviz.api.run import Run
 from tokenviz.core.prose import counted
 from tokenviz.core.tokens import Piece
+from tokenviz.views import markup
 from tokenviz.views.glossary import term
 from tokenviz.views.replay.data import Json
 from tokenviz.views.replay.labels import colour, label
@@ -36,7 +36,7 @@ def still(record: StepRecord[Any], sample: str) -> str:
     if candidates.note:
         body += f'<p class="tv-note">{written(candidates.note, _token, escape, term)}</p>'
     panels = _sample(run, sample, record.step) + _panel(_html(run, candidates.board.title), body)
-    return f'{_sentence(record)}<div class="tvp-still">{panels}</div>{_NOTE}'
+    return _sentence(record) + markup.side_by_side(panels, kind="tvp-still") + _NOTE
 
 
 def pair_still(runs: tuple[Run, Run], content: Json, sample: str, position: int) -> str:
@@ -47,7 +47,7 @@ def pair_still(runs: tuple[Run, Run], content: Json, sample: str, position: int)
         parting += _html(run, replay["templates"][template], values)
         heading = f"{escape(replay['name'])}: {run.vocab_sizes[step]:,} entries"
         lanes += _panel(heading, _sentence(step_record(run, step)) + _sample(run, sample, step))
-    return f'<p class="tv-sentence">{parting}</p><div class="tvp-still">{lanes}</div>{_NOTE}'
+    return markup.sentence(parting) + markup.side_by_side(lanes, kind="tvp-still") + _NOTE
 
 
 def _token(piece: Piece) -> str:
@@ -64,7 +64,7 @@ def _sentence(record: StepRecord[Any]) -> str:
 
 
 def _panel(heading: str, body: str) -> str:
-    return f'<div class="tv-panel"><p class="tv-heading"><b>{heading}</b></p>{body}</div>'
+    return markup.panel(f"<b>{heading}</b>", body)
 
 
 def _sample(run: Run, sample: str, step: int) -> str:
@@ -73,12 +73,12 @@ def _sample(run: Run, sample: str, step: int) -> str:
     labels = (escape(label(token.piece)) for token in encoding.tokens[:_MOST_TOKENS])
     split = " | ".join(f"<code>{text}</code>" for text in labels)
     heading = f"Sample text: {counted(len(encoding), 'token')}"
-    return _panel(heading, f'{drawn}<p class="tvp-unstyled">{split}</p>')
+    return _panel(heading, f'{drawn}<p class="tv-plain">{split}</p>')
 
 
 def _bar(bar: CandidateBar) -> str:
     blocks = "█" * round(_BAR_BLOCKS * bar.share)
-    drawn = f'<i style="width:{bar.share:.0%}"></i><span class="tvp-unstyled">{blocks}</span>'
+    drawn = f'<i style="width:{bar.share:.0%}"></i>{markup.unstyled_only(blocks)}'
     cells = {"what": bar.what, "bar": drawn, "figure": bar.figure, "detail": bar.detail}
     row = "".join(f'<td class="tvp-{name}">{html}</td>' for name, html in cells.items())
     return (

@@ -5,6 +5,7 @@ from html import escape
 
 from tokenviz.analysis.reading import Reading
 from tokenviz.core.prose import counted, listed
+from tokenviz.views import markup
 from tokenviz.views.glossary import term
 from tokenviz.views.tokens import (
     chip,
@@ -25,19 +26,17 @@ _CONTEXT = 8  # characters shown on each side of a change
 def summary_html(readings: Sequence[Reading]) -> str:
     """A row of counts for each tokenizer."""
     most = max(reading.count for reading in readings) or 1
-    rows = "".join(
-        f'<tr><th scope="row">{escape(r.name)}</th><td class="tv-bar-cell"><b>{r.count:,}</b>'
-        f'<span class="tv-count-bar" style="width:{80 * r.count / most:.1f}%"></span></td>'
-        f'<td class="tv-wide">{f"{len(r.text) / r.count:.2f}" if r.count else "–"}</td>'
-        f"<td>{_round_trip(r)}</td></tr>"
+    headings = "Tokenizer", term("token", "Tokens"), "Characters per token", "Text after decoding"
+    rows = (
+        (
+            escape(r.name),
+            f'<span class="tv-counted"><b>{r.count:,}</b>{markup.bar(r.count / most)}</span>',
+            f"{len(r.text) / r.count:.2f}" if r.count else "–",
+            _round_trip(r),
+        )
         for r in readings
     )
-    return (
-        '<table class="tv-summary"><thead><tr><th scope="col">Tokenizer</th>'
-        f'<th scope="col">{term("token", "Tokens")}</th>'
-        '<th scope="col" class="tv-wide">Characters per token</th>'
-        f'<th scope="col">Text after decoding</th></tr></thead><tbody>{rows}</tbody></table>'
-    )
+    return markup.table(headings, rows, "tv-summary")
 
 
 def sentence_html(readings: Sequence[Reading]) -> str:
@@ -73,7 +72,7 @@ def panels_html(readings: Sequence[Reading], *, chips: bool) -> str:
             f"{escape(reading.name)}</h2>{body}{partial_note(len(tokens), reading.count)}</section>"
         )
     drawn = "".join(panels)
-    return f'<div class="tv-readings">{drawn}</div>{counts_note(drawn)}'
+    return markup.side_by_side(drawn, kind="tv-readings") + counts_note(drawn)
 
 
 def _reach(reading: Reading) -> int:

@@ -152,11 +152,7 @@ def widths_html(result: LossByWidth) -> str:
         for name, losses in result.losses.items()
     ]
     table = table_html(["Width", *map(str, result.widths)], rows, "Loss at each width")
-    return (
-        sentence(escape(width_caption(result)))
-        + still
-        + f'<div class="tv-v-unstyled">{table}</div>'
-    )
+    return sentence(escape(width_caption(result))) + still + f'<div class="tv-plain">{table}</div>'
 
 
 def _range_name(least: float, beyond: float) -> str:

@@ -4,10 +4,9 @@ import numpy as np
 
 from tokenviz.vectors.network import Floats
 from tokenviz.vectors.table import TokenMap
-from tokenviz.views.markup import note
+from tokenviz.views.markup import note, unstyled_only
 from tokenviz.views.palette import colour_slot
 from tokenviz.views.tokens import label_html
-from tokenviz.views.vectors.markup import unstyled_only
 
 _FRAMES = 8  # as many as the keyframes in vectors_map.css
 # The least room that the style sheet gives the wide map and the narrow one, and a label's size.

@@ -3,28 +3,27 @@
 from html import escape
 
 from tokenviz.analysis.mismatch import TokenizerComparison
-from tokenviz.views.markup import note, panel, running_text, sentence
+from tokenviz.views.markup import note, panel, running_text, sentence, side_by_side
 from tokenviz.views.tokens import chips_html
-from tokenviz.views.vectors.markup import side_by_side
 
 _MOST_TOKENS = 40
 
 
 def comparison_html(comparison: TokenizerComparison) -> str:
     verdict, _, reason = comparison.verdict.partition(":")
-    tone = "tv-v-good" if comparison.compatible else "tv-v-bad"
+    tone = "tv-good" if comparison.compatible else "tv-bad"
     checks = "".join(_check(part, comparison.differences.get(part)) for part in comparison.checked)
     headline = sentence(f'<b class="{tone}">{verdict}:</b>{escape(reason)}')
     if comparison.caveat:
         headline += note(escape(comparison.caveat))
     return headline + side_by_side(
-        panel("Part by part", f'<table class="tv-v-table">{checks}</table>'),
+        panel("Part by part", f'<table class="tv-table tv-v-table">{checks}</table>'),
         f'<div class="tv-v-stack">{_evidence(comparison)}{_fingerprints(comparison)}</div>',
     )
 
 
 def _check(part: str, difference: str | None) -> str:
-    mark = '<td class="tv-v-bad">✕</td>' if difference else '<td class="tv-v-good">✓</td>'
+    mark = '<td class="tv-bad">✕</td>' if difference else '<td class="tv-good">✓</td>'
     return (
         f'<tr>{mark}<th scope="row">{part}</th><td>{running_text(difference or "same")}</td></tr>'
     )

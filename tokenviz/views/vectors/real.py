@@ -8,9 +8,8 @@ from tokenviz.vectors.network import Floats
 from tokenviz.vectors.search.index import Results
 from tokenviz.vectors.table import Neighbours
 from tokenviz.views.glossary import term
-from tokenviz.views.markup import bar, panel, running_text, sentence
+from tokenviz.views.markup import bar, panel, running_text, sentence, side_by_side
 from tokenviz.views.tokens import chip
-from tokenviz.views.vectors.markup import side_by_side
 
 _SAME_ROW = 0.9999  # a cosine of 1, allowing for rounding
 _METHODS = {"bm25": "BM25", "dense": "Dense search", "fused": "Fused search"}
@@ -32,7 +31,7 @@ def neighbours_html(near: Neighbours) -> str:
             f"{term('cosine')} of <b>{near.cosines[0]:.2f}</b>. As {term('one-hot')} vectors, "
             "any two tokens have a cosine of 0."
         )
-        + f'<div class="tv-panel"><table class="tv-v-table">{head}{rows}</table></div>'
+        + f'<div class="tv-panel"><table class="tv-table tv-v-table">{head}{rows}</table></div>'
     )
 
 
@@ -53,10 +52,11 @@ def context_html(uses: InContext) -> str:
         f"the context, the cosine between two of its uses {spread} {between(pairs[-1])}."
     ) + side_by_side(
         panel("The sentences", f'<ol class="tv-v-uses">{lines}</ol>'),
-        '<div class="tv-v-grids">'
-        + panel("Static: rows of the matrix", _grid(uses.static, uses.contextual.min()))
-        + panel("Contextual: after the layers", _grid(uses.contextual, uses.contextual.min()))
-        + "</div>",
+        side_by_side(
+            panel("Static: rows of the matrix", _grid(uses.static, uses.contextual.min())),
+            panel("Contextual: after the layers", _grid(uses.contextual, uses.contextual.min())),
+            kind="tv-v-grids",
+        ),
     )
 
 
@@ -73,7 +73,7 @@ def results_html(results: Results) -> str:
         "No document shares a word with the query. Keyword search ignores single characters, and "
         "stop words such as “the”."
     )
-    return panel(heading, f'<table class="tv-v-table">{rows}</table>' if rows else nothing)
+    return panel(heading, f'<table class="tv-table tv-v-table">{rows}</table>' if rows else nothing)
 
 
 def _use(text: str, span: Span) -> str:
@@ -92,4 +92,4 @@ def _grid(cosines: Floats, palest: float) -> str:
         f'<tr><th scope="row">{i}</th>{"".join(map(cell, row))}</tr>'
         for i, row in enumerate(cosines.tolist(), 1)
     )
-    return f'<table class="tv-v-grid"><tr><td></td>{head}</tr>{rows}</table>'
+    return f'<table class="tv-table tv-v-grid"><tr><td></td>{head}</tr>{rows}</table>'

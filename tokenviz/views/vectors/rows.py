@@ -12,9 +12,8 @@ from tokenviz.vectors.extension import Extension
 from tokenviz.vectors.network import Floats
 from tokenviz.vectors.table import LookUp
 from tokenviz.views.glossary import term
-from tokenviz.views.markup import note, panel, sentence
+from tokenviz.views.markup import note, panel, sentence, side_by_side, unstyled_only
 from tokenviz.views.tokens import chip, chips_html, label_html, token_attributes
-from tokenviz.views.vectors.markup import side_by_side, unstyled_only
 
 _MOST_TOKENS = 10
 _MOST_COLUMNS = 16
@@ -87,7 +86,7 @@ def extension_html(extension: Extension) -> str:
         f'<div class="tv-v-flow">{chips_html(extension.before.tokens, most=40)}'
         f"<span> becomes </span>{chips_html(extension.after.tokens)}</div>",
     )
-    failure = f'<p class="tv-note tv-v-bad">{escape(extension.failure)}</p>'
+    failure = f'<p class="tv-note tv-bad">{escape(extension.failure)}</p>'
     too_soon = panel("2. Look it up before resizing", ending(old.matrix) + failure)
     untrained = note("The new row is the mean of the old rows, and needs training.")
     resizing = panel("3. Resize the matrix", ending(new.matrix) + untrained)
@@ -116,7 +115,7 @@ def _with_effect(extension: Extension, about_ids: str) -> str:
     is_worse = any(round(after, 2) > round(before, 2) for _, before, after in losses)
     warning = "The model gets worse" if is_worse else "The model misreads such text"
     return sentence(
-        f'<b class="tv-v-bad">{warning} until it is trained again.</b> '
+        f'<b class="tv-bad">{warning} until it is trained again.</b> '
         f"Its held-out {term('loss')} {effect}."
     ) + note(f"{about_ids} {cause}")
 

@@ -6,9 +6,16 @@ from tokenviz.core.prose import percent
 from tokenviz.core.tokens import Piece, Token
 from tokenviz.vectors.swapping import Misreading, Swap
 from tokenviz.views.glossary import term
-from tokenviz.views.markup import bar, note, panel, running_text, sentence
+from tokenviz.views.markup import (
+    bar,
+    note,
+    panel,
+    running_text,
+    sentence,
+    side_by_side,
+    unstyled_only,
+)
 from tokenviz.views.tokens import chip, partial_note
-from tokenviz.views.vectors.markup import side_by_side, unstyled_only
 
 _MOST_TOKENS = 60
 
@@ -41,13 +48,13 @@ def swap_html(swap: Swap) -> str:
 
     def outcome(heading: str, per_character: float, per_token: float, continuation: str) -> str:
         if math.isinf(per_token):
-            measure = f'{bar(1)} <b class="tv-v-bad">infinite</b>'
+            measure = f'{bar(1)} <b class="tv-bad">infinite</b>'
         else:
             measure = (
                 f"{bar(per_character / worst)} <b>{per_character:.2f}</b> "
                 f'<span class="tv-v-number">({per_token:.2f} per token)</span>'
             )
-        stopped = ' <span class="tv-v-bad">(the model can\'t read this prompt)</span>'
+        stopped = ' <span class="tv-bad">(the model can\'t read this prompt)</span>'
         return panel(
             heading,
             f'<div class="tv-v-measure"><span>{term("loss")} per character</span> {measure}</div>'
@@ -73,16 +80,16 @@ def _verdict(swap: Swap) -> str:
     if swap.past_the_end:
         share = percent(swap.past_the_end, rough=True)
         return (
-            f'<b class="tv-v-bad">The model fails: {share} of the ids have no row.</b> '
+            f'<b class="tv-bad">The model fails: {share} of the ids have no row.</b> '
             "Looking one up is an error, and the model can never predict one."
         )
     if swap.changed:
         share = percent(swap.changed, rough=True)
         misread = f"In the held-out text, {share} of the ids are read as the wrong token."
-        verdict = f'<b class="tv-v-bad">{misread}</b>'
+        verdict = f'<b class="tv-bad">{misread}</b>'
     elif swap.swapped_character_loss != swap.character_loss:
         verdict = (
-            '<b class="tv-v-bad">The ids keep their meaning, but the text is split differently</b> '
+            '<b class="tv-bad">The ids keep their meaning, but the text is split differently</b> '
             "from the text that the model was trained on."
         )
     else:

@@ -6,10 +6,10 @@ from html import escape
 from tokenviz.analysis.vocabulary.fit import SPECIALIST_MERGES, Fit
 from tokenviz.core.prose import listed
 from tokenviz.views.glossary import term
-from tokenviz.views.markup import note, sentence, table_html
+from tokenviz.views.markup import bar, note, sentence, side_by_side, table_html
 from tokenviz.views.names import name_html
 from tokenviz.views.tokens import reading_html
-from tokenviz.views.vocabulary.markup import gauge, lost_html
+from tokenviz.views.vocabulary.markup import lost_html
 
 
 def fit_html(name: str, fits: Sequence[Fit]) -> str:
@@ -17,8 +17,8 @@ def fit_html(name: str, fits: Sequence[Fit]) -> str:
     rates = listed((f"<b>{_rate(fit):.0f}</b> in {escape(fit.genre.name)}" for fit in fits), None)
     said = sentence(f"For every 100 characters, {name_html(name)} uses this many tokens: {rates}.")
     most = max(map(_rate, fits))
-    cards = "".join(_card(owner, fit, most) for owner, fit in enumerate(fits))
-    return f'{said}<div class="tv-fits">{cards}</div>'
+    cards = (_card(owner, fit, most) for owner, fit in enumerate(fits))
+    return said + side_by_side(*cards, kind="tv-fits")
 
 
 def cross_fit_html(tokens: Mapping[str, Mapping[str, int]]) -> str:
@@ -44,7 +44,7 @@ def _rate(fit: Fit) -> float:
 
 
 def _ratio(ratio: float) -> str:
-    return '<b class="tv-best">fewest</b>' if ratio == 1 else f"{ratio:.2f}× as many"
+    return '<b class="tv-good">fewest</b>' if ratio == 1 else f"{ratio:.2f}× as many"
 
 
 def _card(owner: int, fit: Fit, most: float) -> str:
@@ -60,7 +60,7 @@ def _card(owner: int, fit: Fit, most: float) -> str:
         f'<section class="tv-panel{style}" data-owner="{owner}" data-group>'
         f'<h2 class="tv-heading">{escape(fit.genre.name)}</h2>'
         f'<p class="tv-rate"><b>{_rate(fit):.0f}</b> tokens per 100 characters</p>'
-        + gauge(_rate(fit) / most)
+        + bar(_rate(fit) / most)
         + sample
         + (note(remarks) if remarks else "")
         + "</section>"

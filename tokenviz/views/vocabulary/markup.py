@@ -23,16 +23,12 @@ def short(number: float) -> str:
     return f"{rounded:g}"
 
 
-def gauge(share: float) -> str:
-    return f'<div class="tv-gauge" style="width:{share:.1%}"></div>'
-
-
 def lost_html(measure: Measure) -> str:
     """A sentence if any text is lost, and otherwise nothing."""
     if not measure.lost:
         return ""
     share = percent(measure.lost_share, rough=True).capitalize()
     return (
-        f'<span class="tv-loss">{share} of the text is lost.</span> '
+        f'<span class="tv-bad">{share} of the text is lost.</span> '
         f"Here, {term('lost text')} is counted as one token per byte."
     )

@@ -132,4 +132,4 @@ def _lost(measure: Measure) -> str:
 
 
 def _loss(share: float) -> str:
-    return f'<span class="tv-loss">{percent(share, rough=True)}</span>' if share else "none"
+    return f'<span class="tv-bad">{percent(share, rough=True)}</span>' if share else "none"

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from tokenviz.analysis.vocabulary.survey import TokenizerSurvey, WordCost
 from tokenviz.core.prose import counted, listed, shortened
 from tokenviz.views.assets import fragment
-from tokenviz.views.markup import note, running_text, sentence, table_html
+from tokenviz.views.markup import bar, note, running_text, sentence, side_by_side, table_html
 from tokenviz.views.names import name_html
 from tokenviz.views.tokens import chip, label_html
 from tokenviz.views.vocabulary import STYLES
-from tokenviz.views.vocabulary.markup import gauge
 
 if TYPE_CHECKING:
     from tokenviz.analysis.vocabulary.survey_table import SurveyTable
@@ -29,14 +28,14 @@ def notebook_html(table: "SurveyTable") -> str:
 def survey_html(surveys: Mapping[str, TokenizerSurvey], *, clickable: bool = False) -> str:
     """With `clickable`, a click on a word reports its card as `owner` and its index as `row`."""
     most = max(one.tokens for one in surveys.values()) or 1
-    cards = "".join(
+    cards = (
         _card(owner, name, one, most, clickable)
         for owner, (name, one) in enumerate(surveys.items())
     )
     hint = " Click a word to ask why." if clickable else ""
     return (
         sentence(_headline(surveys) + hint)
-        + f'<div class="tv-fits tv-surveys">{cards}</div>'
+        + side_by_side(*cards, kind="tv-surveys")
         + note(
             "A word's extra tokens are its tokens beyond the first, added up over the corpus. A "
             "word that is split into 3 tokens and occurs 10 times costs 20 extra tokens. A run of "
@@ -85,12 +84,12 @@ def _card(owner: int, name: str, one: TokenizerSurvey, most: int, clickable: boo
     remarks = f"{per_word:.2f} tokens per word, {per_character:.2f} per character."
     if one.losses:
         lost = " and ".join(one.losses)
-        remarks += f' <span class="tv-loss">It loses {lost}, which saves tokens.</span>'
+        remarks += f' <span class="tv-bad">It loses {lost}, which saves tokens.</span>'
     return (
         f'<section class="tv-panel" data-owner="{owner}">'
         f'<h2 class="tv-heading">{running_text(name, 80)}</h2>'
         f'<p class="tv-rate"><b>{one.tokens:,}</b> tokens</p>'
-        + gauge(one.tokens / most)
+        + bar(one.tokens / most)
         + note(remarks)
         + (table if rows else note("No word is split into more than one token."))
         + "</section>"

@@ -35,8 +35,8 @@ def greedy_html(match: GreedyMatch) -> str:
 
 
 def _tries(search: Search) -> str:
-    cross = '<span class="tv-no" role="img" aria-label="not in the vocabulary">✗</span>'
-    tick = '<span class="tv-yes" role="img" aria-label="in the vocabulary">✓</span>'
+    cross = '<span class="tv-bad" role="img" aria-label="not in the vocabulary">✗</span>'
+    tick = '<span class="tv-good" role="img" aria-label="in the vocabulary">✓</span>'
     rows = [f'{cross}<span class="tv-label">{label_html(miss)}</span>' for miss in search.misses]
     if (hidden := len(rows) - _MOST_MISSES) > 1:
         half = _MOST_MISSES // 2

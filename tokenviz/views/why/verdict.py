@@ -29,7 +29,7 @@ VERDICT_TITLES = {
 
 def verdict_panel(verdict: Verdict, link: StepLink = str, *, tree: bool = True) -> str:
     """The reason, and the two splits. With `tree`, a merge that crossed is ringed in its tree."""
-    tone = "tv-yes" if verdict.reason is Reason.CHOSEN else "tv-no"
+    tone = "tv-good" if verdict.reason is Reason.CHOSEN else "tv-bad"
     title = VERDICT_TITLES[verdict.reason]
     parts = [
         f'<p class="tv-reason {tone}" data-reason="{verdict.reason}">{title}</p>',

@@ -127,7 +127,3 @@ def labelled_bar(share: float, figure: str, tone: str = "") -> str:
     """A thick bar with its number at the tip. `tone` is "quiet", "warm" or nothing."""
     style = f'style="--share:{share:.4f}"'
     return f'<span class="tvt-bar" data-tone="{tone}" {style}><i></i><b>{figure}</b></span>'
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -19,7 +19,6 @@ from tokenviz.pages.tour.stops.cast import Cast, name_of
 from tokenviz.pages.tour.stops.slide import (
     Notes,
     Slide,
-    capital,
     link,
     pieces_html,
     split_html,
@@ -118,7 +117,7 @@ def _tally(reasons: list[Reason]) -> str:
 
 
 def _title(key: str, tokenizer: Tokenizer) -> str:
-    name = capital(name_of(key))
+    name = prose.capital(name_of(key))
     return name if key in STORIES else f"{name} ({tokenizer.model.name})"
 
 
@@ -168,7 +167,7 @@ def _with_a_space(tokenizer: Tokenizer, word: str, name: str) -> str:
         forms.append(f"{split_html(tokenizer, word.upper())} in capitals")
     return (
         f"The same text always does, but {causes} can make it another text. "
-        f"{capital(name)} gives {prose.listed(forms)}."
+        f"{prose.capital(name)} gives {prose.listed(forms)}."
     )
 
 

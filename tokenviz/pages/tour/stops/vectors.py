@@ -4,10 +4,11 @@ from html import escape
 
 from tokenviz import vectors
 from tokenviz.analysis.mismatch import compare_tokenizers
+from tokenviz.core.prose import capital
 from tokenviz.pages.shared import recipe
 from tokenviz.pages.shared.cache import cached
 from tokenviz.pages.tour.stops.cast import Cast, name_of
-from tokenviz.pages.tour.stops.slide import Notes, Slide, capital, line_with, link
+from tokenviz.pages.tour.stops.slide import Notes, Slide, line_with, link
 from tokenviz.vectors.tiny import TinyModel
 from tokenviz.views import vectors as views
 from tokenviz.views.markup import running_text
