@@ -44,13 +44,12 @@ def tokenizer_files(
     copy = _cached_copy(location, settings)
     if copy and visitors.has_visitors() and not (known_public or visitors.is_public(copy.commit)):
         copy = None
+    if copy and not copy.notes and (ask == "if not cached" or copy.commit == location.revision):
+        return copy
     if copy and (ask == "never" or hub.client().is_offline_mode()):
         return copy
     if ask == "never":
         raise UnavailableError(f"{location.repo} hasn't been downloaded yet.")
-    is_whole = copy is not None and not copy.notes
-    if copy and is_whole and (ask == "if not cached" or copy.commit == location.revision):
-        return copy
     try:
         hurry = copy is not None and ask != "always"
         version = hub.current_version(location.repo, location.revision, hurry=hurry)
@@ -81,7 +80,7 @@ def _download(location: Location, version: hub.Version, settings: tuple[str, ...
     paths = {name: version.download(location.path_of(name)) for name in names}
     # Asking for an absent file records that in the cache, which shows offline that a copy is whole.
     for name in settings:
-        if not is_there(name) and _look_up(location, name, version.commit) is None:
+        if not is_there(name) and _look_up(location, name, version.commit) == "unknown":
             with suppress(UnavailableError):
                 version.download(location.path_of(name))
     # The cache's branch moves last, so an interrupted download leaves the old version in use.
@@ -91,15 +90,15 @@ def _download(location: Location, version: hub.Version, settings: tuple[str, ...
 
 
 def _cached_copy(location: Location, settings: tuple[str, ...]) -> Files | None:
-    main = _main_files(location, lambda name: isinstance(_look_up(location, name), str))
+    main = _main_files(location, lambda name: isinstance(_look_up(location, name), Path))
     if not main:
         return None
-    folder = Path(str(_look_up(location, main[0]))).parent
+    folder = Path(_look_up(location, main[0])).parent
     snapshot = folder.parents[location.subfolder.count("/")] if location.subfolder else folder
     more = [f"{MORE_TEMPLATES}/{path.name}" for path in (folder / MORE_TEMPLATES).glob("*.jinja")]
     names = [*main, *_with_templates(settings, more)]
     paths = {name: folder / name for name in names if (folder / name).is_file()}
-    unknown = [name for name in settings if _look_up(location, name) is None]
+    unknown = [name for name in settings if _look_up(location, name) == "unknown"]
     note = (
         f"The cache doesn't show whether {location} has {', '.join(unknown)}, so any chat template "
         "or added tokens in them are missing. Load it once with a network connection."
@@ -107,13 +106,8 @@ def _cached_copy(location: Location, settings: tuple[str, ...]) -> Files | None:
     return Files(paths, snapshot.name, (note,) if unknown else ())
 
 
-def _look_up(location: Location, name: str, commit: str = "") -> object:
-    """The file's path as a str, a marker if it is known to be absent, or None if it is unknown."""
-    revision = commit or location.revision or None
-    with suppress(OSError, ValueError):  # a cache that can't be read holds nothing
-        path = location.path_of(name)
-        return hub.client().try_to_load_from_cache(location.repo, path, revision=revision)
-    return None
+def _look_up(location: Location, name: str, commit: str = "") -> Path | str:
+    return hub.look_up(location.repo, location.path_of(name), commit or location.revision or "main")
 
 
 def _main_files(location: Location, is_there: Callable[[str], bool]) -> tuple[str, ...]:

@@ -3,15 +3,16 @@
 The Hub's own client does the caching and the retrying. This module puts its errors in plain words.
 """
 
+import os
 import re
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from tokenviz.core.errors import InputError, UnavailableError
@@ -113,12 +114,28 @@ def hub_file(
 
 def cached(repo: str, filename: str) -> Path | None:
     """The file from any cached commit, so that refreshing a tokenizer doesn't hide its weights."""
-    optional("huggingface_hub", "Loading a model from the Hugging Face Hub")
-    from huggingface_hub import constants
+    copies = (commit / filename for commit in (_cache_of(repo) / "snapshots").glob("*"))
+    return max(filter(Path.is_file, copies), key=lambda path: path.lstat().st_mtime, default=None)
 
-    folder = Path(constants.HF_HUB_CACHE, f"models--{repo.replace('/', '--')}", "snapshots")
-    copies = [commit / filename for commit in folder.glob("*") if (commit / filename).is_file()]
-    return max(copies, key=lambda path: path.lstat().st_mtime, default=None)
+
+def look_up(repo: str, filename: str, revision: str) -> Path | Literal["absent", "unknown"]:
+    """What the cache knows of a file. Importing the client to ask would double a load's time."""
+    folder = _cache_of(repo)
+    with suppress(OSError, ValueError):  # a cache that can't be read holds nothing
+        branch = folder / "refs" / revision
+        commit = branch.read_text(encoding="utf-8") if branch.is_file() else revision
+        if commit in os.listdir(folder / "snapshots"):  # noqa: PTH208 (only the names)
+            if (folder / ".no_exist" / commit / filename).is_file():
+                return "absent"
+            if (path := folder / "snapshots" / commit / filename).is_file():
+                return path
+    return "unknown"
+
+
+def _cache_of(repo: str) -> Path:
+    """The Hub's documentation describes the layout of this folder. Only the client writes to it."""
+    constants = optional("huggingface_hub.constants", "Loading a model from the Hugging Face Hub")
+    return Path(constants.HF_HUB_CACHE, f"models--{repo.replace('/', '--')}")
 
 
 def _ask(repo: str, revision: str, retries: int) -> Version:

@@ -49,4 +49,10 @@ def _recounted(
     counts: Mapping[str, int], count: Callable[[str], Mapping[str, int]], old: str, new: str
 ) -> dict[str, int]:
     """The corpus's counts, if its opening were `new` instead of `old`."""
-    return dict(Counter(counts) + Counter(count(new)) - Counter(count(old)))
+    total = Counter(counts)
+    total.update(count(new))
+    for word, times in count(old).items():
+        total[word] -= times
+        if total[word] <= 0:
+            del total[word]
+    return dict(total)

@@ -5,8 +5,13 @@ So about a quarter of T5's scores differ in their last bit. That bit decides bet
 `l ll` and `ll l`, whose scores are the same numbers added in a different order.
 """
 
+from collections.abc import Sequence
 from decimal import Decimal
 
+import msgspec
+import numpy as np
+
+_TENS = [10.0**places for places in range(23)]
 _LARGEST_DIGITS = 2**64 - 1  # the parser ignores any digits that don't fit in 64 bits
 
 
@@ -20,6 +25,17 @@ def as_tokenizers_reads(score: float) -> float:
     if not fraction.isdigit():  # it has an exponent, so it is too tiny or huge for a real score
         return score
     return float(whole + fraction) / 10.0 ** len(fraction)
+
+
+def all_as_tokenizers_reads(scores: Sequence[float]) -> tuple[float, ...]:
+    """The same for a whole vocabulary, in a tenth of the time."""
+    written = msgspec.json.encode(scores)[1:-1]
+    if b"e" in written:
+        return tuple(map(as_tokenizers_reads, scores))
+    digits = np.fromstring(written.replace(b".", b""), np.int64, sep=",")
+    characters = np.frombuffer(written + b",", np.uint8)
+    places = np.flatnonzero(characters == ord(",")) - np.flatnonzero(characters == ord(".")) - 1
+    return tuple((digits / np.take(_TENS, places)).tolist())
 
 
 def for_tokenizers(score: float) -> Decimal:

@@ -10,7 +10,7 @@ from tokenviz.formats.checks import Json, check_scores, in_id_order, part, unsup
 from tokenviz.formats.huggingface import after_bytes, dialect, json_rules, version_two, word_end
 from tokenviz.formats.huggingface.json_rules import Rules, flatten
 from tokenviz.formats.huggingface.merges import merge_table
-from tokenviz.formats.huggingface.scores import as_tokenizers_reads
+from tokenviz.formats.huggingface.scores import all_as_tokenizers_reads
 from tokenviz.formats.spelling import FALLBACK_BYTES, Spelling
 from tokenviz.models.base import Model
 from tokenviz.models.bpe import BPE
@@ -140,8 +140,10 @@ class _Vocabulary:
         self._marked: list[str] = []
         if algorithm == "Unigram":
             texts = [text for text, _ in value(spec, "vocab", list)]
+            if not texts:
+                raise FormatError("The tokenizer's vocabulary is empty.")
             self._ids = dict(zip(texts, range(len(texts)), strict=True))
-            self.pieces = in_id_order(range(len(texts)), spelling.read_all(texts))
+            self.pieces = spelling.read_all(texts)
             self._size = len(texts)
             unknown_id = spec.get("unk_id")
             self._unknown = None if unknown_id is None else texts[value(spec, "unk_id", int)]
@@ -207,7 +209,7 @@ class _Vocabulary:
             scores = tuple([score + 0.0 for _, score in spec["vocab"]])
             check_scores(scores)
             if "tokenviz" not in spec:  # a file that we wrote holds our own scores exactly
-                scores = tuple(map(as_tokenizers_reads, scores))
+                scores = all_as_tokenizers_reads(scores)
             return Unigram(pieces, scores, lookalikes=typed)
         if self._algorithm == "WordPiece":
             longest = value(spec, "max_input_chars_per_word", int, 100)

@@ -76,7 +76,8 @@ class PairIndex:
         elif self.floor > 1:  # the token's rare pairs may grow, so their counts are needed
             self.recount()
         self._widths[token] = self._widths[left] + self._widths[right]
-        replaced, followed_by, preceded_by = self._close_gaps(pair, token)
+        replaced = self.replacements(pair) if pair in self.counts else 0
+        followed_by, preceded_by = self._close_gaps(pair, token)
 
         # Counts change once for each distinct neighbour, not once for each gap. An old pair that
         # isn't counted is below the floor or at the edge of a word, and so is the new pair.
@@ -91,22 +92,20 @@ class PairIndex:
         self.length -= replaced
         return replaced, changed
 
-    def _close_gaps(self, pair: int, token: int) -> tuple[int, _GapsByNeighbour, _GapsByNeighbour]:
-        """Write the token over the pair. Return how often, and the gaps after and before it."""
+    def _close_gaps(self, pair: int, token: int) -> tuple[_GapsByNeighbour, _GapsByNeighbour]:
+        """Write the token over the pair. Return the gaps after it, and those before it."""
         left, right = pair >> SHIFT, pair & RIGHT
         left_width, right_width = self._widths[left], self._widths[right]
-        before, after, weights = self._before, self._after, self._weights
+        before, after = self._before, self._after
         followed_by, preceded_by = defaultdict(list), defaultdict(list)
-        replaced = 0
         for gap in self._gaps.pop(pair, ()):
-            if before[gap] == left and after[gap] == right:
+            if after[gap] == right and before[gap] == left:
                 start, end = gap - left_width, gap + right_width
                 after[gap] = _CLOSED
                 after[start] = before[end] = token
                 followed_by[after[end]].append(end)
                 preceded_by[before[start]].append(start)
-                replaced += weights[gap]
-        return replaced, followed_by, preceded_by
+        return followed_by, preceded_by
 
     def _move(self, gaps: list[int], old: int, new: int) -> tuple[int, ...]:
         """These gaps held the old pair and now hold the new one. Return the pairs that changed."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
+from operator import itemgetter
 
 from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Piece
@@ -64,7 +65,7 @@ def missing_characters(start: Encoder, words: Collection[str]) -> list[Piece]:
 def spellings(start: Encoder) -> set[bytes]:
     """The texts that already have an id. No new token may spell one of them again."""
     typed = (token.text.encode() for token in start.pipeline.added_tokens)
-    return {piece.data for piece in start.pieces}.union(typed, start.model.lookalikes)
+    return {*map(itemgetter(0), start.pieces), *typed, *start.model.lookalikes}
 
 
 def trainable_words(start: Encoder, words: Mapping[str, int]) -> Mapping[str, int]:
