@@ -62,7 +62,7 @@ def check_id(token_id: int, size: int) -> None:
 
 def check_scores(scores: Iterable[float]) -> None:
     """Unigram adds up its scores, and the sum must not overflow."""
-    if not all(abs(score) < 1e30 for score in scores):
+    if not sum(map(abs, scores)) < 1e30:  # written so that NaN fails too
         raise FormatError("The tokenizer's scores aren't all numbers of a possible size.")
 
 
