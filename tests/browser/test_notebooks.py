@@ -98,6 +98,8 @@ def test_jupyterlab_shows_untrusted_outputs_as_text_and_trusted_charts_in_its_th
         'import tokenviz as tv; tokenizer = tv.train("low low lower", merges=2).tokenizer',
         'tokenizer.explain("lower")',
         'tv.compare_languages(tokenizer, languages=["eng", "spa"])',
+        "from tokenviz import lessons, vectors; text = lessons.story()",
+        'vectors.train_model(tv.train(text, merges=50)).nearest(" the")',
     ]
     notebook = nbformat.read(LESSON, 4)
     notebook.cells = [nbformat.v4.new_code_cell(source) for source in sources]
@@ -113,4 +115,6 @@ def test_jupyterlab_shows_untrusted_outputs_as_text_and_trusted_charts_in_its_th
         page.locator(".tv-styled svg").first.wait_for()
         title = page.locator(".js-plotly-plot .xtitle").first
         expect(title).to_have_css("fill", "rgb(237, 238, 240)", timeout=PATIENCE)
+        # JupyterLab's own rule for a table's cells would put each digit on a line of its own.
+        expect(page.locator("td.tv-v-number").first).to_have_css("white-space", "nowrap")
         page.close()
