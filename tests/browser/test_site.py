@@ -381,7 +381,6 @@ def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site
 class SiteWalk(Walk):
     pages = SITE_PAGES
     main = "main"
-    avoided = re.compile('switch "(Code|Chips)"|"Speed"')  # ways to look, which no link holds
 
     def settle(self, page):
         page.wait_for_function(SETTLED)

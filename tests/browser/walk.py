@@ -25,7 +25,8 @@ class Walk:
 
     pages = tuple(PAGES)
     main = "body"  # selects the part of the window that a URL must reproduce
-    avoided = re.compile("$^")  # the labels of controls and options to leave alone
+    # Ways to look at a step, which no link holds.
+    avoided = re.compile('switch "(Code|Chips)"|"Speed"|"Word in the lattice"')
 
     def __init__(self, page, other_tab, actions, seed=0):
         """`page` has the host open. `other_tab` is from another browser profile."""
