@@ -87,9 +87,7 @@ _ALL = (
         description="A model-written fable about a lighthouse keeper and an otter. "
         "Watch stems such as “light” and endings such as “ing” appear.",
         load=partial(_story, "lighthouse"),
-        sample="The keeper was climbing the winding stairs, slowly and carefully. The playful "
-        "otter climbed higher and quicker, and relighted the brightest lamp. The sailors "
-        "returned safely, and the darkness turned to happiness.",
+        sample="The keeper was climbing the winding stairs, and the otter relighted the lamp.",
         held_out=partial(_story, "fog"),
         options=_sized(merges=250, pieces=500),
     ),
