@@ -7,14 +7,12 @@ from itertools import pairwise, product
 
 from tokenviz.core.tokens import Kind, Piece
 from tokenviz.explain.evidence import Symbol
-from tokenviz.explain.notation import WrittenSplit, marks_continuations, write_split
+from tokenviz.explain.notation import WrittenSplit, marks_continuations
 from tokenviz.models.base import Model, byte_offsets
 from tokenviz.models.bpe import BPE
 from tokenviz.models.encoder import Encoder
 from tokenviz.text import pipeline
 from tokenviz.text.aligned import Aligned
-
-__all__ = ["Proposal", "always_adds_space", "wanted_symbols", "write_split"]
 
 
 def always_adds_space(tokenizer: Encoder) -> bool:

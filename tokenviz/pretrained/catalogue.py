@@ -7,7 +7,6 @@ from difflib import get_close_matches
 @dataclass(frozen=True)
 class Entry:
     title: str
-    description: str
     algorithm: str
     repo: str = ""  # on the Hugging Face Hub
     bundled: str = ""  # or else a file that comes with the mistral-common package
@@ -27,82 +26,70 @@ _CONFIG = ("tokenizer_config.json",)
 CATALOGUE = {
     "gpt2": Entry(
         "GPT-2",
-        "The classic: 50,257 byte-level tokens, learned from English web pages.",
         "BPE",
         "openai-community/gpt2",
         family="GPT2Tokenizer",
     ),
     "roberta": Entry(
         "RoBERTa",
-        "GPT-2's tokens under different ids, so one can't replace the other.",
         "BPE",
         "FacebookAI/roberta-base",
         family="RobertaTokenizer",
     ),
     "bert": Entry(
         "BERT",
-        "Lowercases, strips accents, and marks the inside of a word with ##.",
         "WordPiece",
         "google-bert/bert-base-uncased",
         family="BertTokenizer",
     ),
     "mbert": Entry(
         "Multilingual BERT",
-        "About a hundred languages; a word in any other script becomes [UNK].",
         "WordPiece",
         "google-bert/bert-base-multilingual-cased",
         family="BertTokenizer",
     ),
     "t5": Entry(
         "T5",
-        "Mostly English, with no token for a line break or a curly bracket.",
         "Unigram",
         "google-t5/t5-small",
         family="T5Tokenizer",
     ),
     "xlm-r": Entry(
         "XLM-R",
-        "A quarter of a million pieces, shared among a hundred languages.",
         "Unigram",
         "FacebookAI/xlm-roberta-base",
         family="XLMRobertaTokenizer",
     ),
     "smollm2": Entry(
         "SmolLM2",
-        "A small chat model's byte-level tokens, with one token for each digit.",
         "BPE",
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         settings=_CONFIG,
     ),
     "mistral-v3": Entry(
         "Mistral v3",
-        "SentencePiece on characters, with byte fallback for rare characters.",
         "BPE",
         bundled="mistral_instruct_tokenizer_240323.model.v3",
     ),
     "tekken": Entry(
         "Mistral Tekken",
-        "Mistral's newer tokenizer: 131,072 byte-level tokens for many languages.",
         "BPE",
         bundled="tekken_240911.json",
     ),
     "cl100k": Entry(
         "GPT-4 (cl100k)",
-        "About 100,000 byte-level tokens, with digits in groups of up to three.",
         "BPE",
         "Xenova/gpt-4",
         checked=False,
     ),
     "o200k": Entry(
         "GPT-4o (o200k)",
-        "Twice the size of GPT-4's, with more room for other languages.",
         "BPE",
         "Xenova/gpt-4o",
         checked=False,
     ),
     "qwen3": Entry(
         "Qwen3",
-        "An open model's 150,000 or so byte-level tokens, strong in Chinese.",
         "BPE",
         "Qwen/Qwen3-0.6B",
         checked=False,
@@ -110,7 +97,6 @@ CATALOGUE = {
     ),
     "llama3": Entry(
         "Llama 3",
-        "Meta's 128,256 byte-level tokens: GPT-4's, and about 28,000 more for other languages.",
         "BPE",
         "meta-llama/Llama-3.2-1B-Instruct",
         checked=False,
@@ -119,7 +105,6 @@ CATALOGUE = {
     ),
     "gemma3": Entry(
         "Gemma 3",
-        "Google's 262,000 or so tokens, built on characters, with byte fallback.",
         "BPE",
         "google/gemma-3-1b-it",
         checked=False,
@@ -128,7 +113,6 @@ CATALOGUE = {
     ),
     "deepseek-v3": Entry(
         "DeepSeek V3",
-        "About 128,000 byte-level tokens, with its own splitting rule for Chinese and Japanese.",
         "BPE",
         "deepseek-ai/DeepSeek-V3",
         checked=False,
@@ -136,7 +120,6 @@ CATALOGUE = {
     ),
     "gpt-oss": Entry(
         "gpt-oss",
-        "GPT-4o's tokens, with the special tokens of OpenAI's open chat models.",
         "BPE",
         "openai/gpt-oss-20b",
         checked=False,

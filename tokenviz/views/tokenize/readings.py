@@ -95,7 +95,7 @@ def _chips(reading: Reading) -> str:
         token_id = token.id if reading.has_ids else None
         box = chip(token.piece, token_id, token_attributes(tokens, range(i, i + 1)))
         data = hex_text(token.piece.data, _MOST_BYTES)
-        boxes.append(f'<span class="tv-with-bytes">{box}<small>{data}</small></span>')
+        boxes.append(f'<span class="tv-captioned">{box}<small>{data}</small></span>')
     return f'<div class="tv-chips">{"".join(boxes)}</div>'
 
 

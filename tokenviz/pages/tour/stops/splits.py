@@ -10,7 +10,7 @@ from tokenviz.explain import story
 from tokenviz.explain.explanation import record
 from tokenviz.explain.lattice import Lattice
 from tokenviz.explain.neighbours import rival_split
-from tokenviz.explain.wanted import write_split
+from tokenviz.explain.notation import write_split
 from tokenviz.explain.why_not import Reason, Verdict
 from tokenviz.models.base import Model
 from tokenviz.pages.shared import recipe
