@@ -13,7 +13,6 @@ pytest.importorskip("playwright.sync_api")
 
 class AppWalk(Walk):
     main = '[data-testid="stMain"]'
-    # Like an open menu, these settings of the player aren't part of a link.
 
     def link_to(self, name):
         return page_link(self.page, name)

@@ -10,7 +10,11 @@ from tokenviz.views.figures.sheet import Figure
 
 
 def save_figure(
-    draw: Callable[..., Figure], result: object, path: PathLike[str], dark: bool, **options: Any
+    draw: Callable[..., Figure],
+    result: object,
+    path: str | PathLike[str],
+    dark: bool,
+    **options: Any,
 ) -> None:
     file_format = output.format_of(path, output.FIGURE_FORMATS)
     data = output.figure_file(lambda sheet: draw(sheet, result, **options), file_format, dark)
@@ -20,7 +24,7 @@ def save_figure(
 def save_animation(
     draw: Callable[..., Sequence[Figure]],
     result: object,
-    path: PathLike[str],
+    path: str | PathLike[str],
     dark: bool,
     seconds: float,
     **options: Any,
