@@ -90,7 +90,7 @@ def test_a_weight_typed_without_enter_survives_leaving_the_page(page, offline_ap
     expect(weight).to_have_value("7")
 
 
-def test_the_keyboard_gets_into_a_menu_and_stays_on_the_tabs(page, offline_app):
+def test_the_keyboard_gets_into_a_menu_and_out_again(page, offline_app):
     visit(page, f"{offline_app}/languages")
     button = page.get_by_role("button", name="Languages")
     button.press("Enter")
@@ -100,7 +100,25 @@ def test_the_keyboard_gets_into_a_menu_and_stays_on_the_tabs(page, offline_app):
     page.keyboard.press("Escape")
     expect(button).to_be_focused()
 
-    go(page, "Effects")
+
+@pytest.fixture
+def slow_page(page):
+    """The app's messages arrive one by one, so the browser draws every half-finished state."""
+    page.add_init_script("""{
+      const listen = WebSocket.prototype.addEventListener;
+      const pause = () => new Promise((resume) => setTimeout(resume, 30));
+      let queue = Promise.resolve();
+      WebSocket.prototype.addEventListener = function (type, listener) {
+        const later = (event) => { queue = queue.then(pause).then(() => listener(event)); };
+        listen.call(this, type, type === "message" ? later : listener);
+      };
+    }""")
+    return page
+
+
+def test_the_keyboard_stays_on_the_tabs_on_a_slow_connection(slow_page, offline_app):
+    page = slow_page
+    visit(page, f"{offline_app}/effects")
     tabs = page.get_by_role("tab")
     tabs.first.focus()
     for index, effect in [(1, "split"), (2, "undertrained")]:

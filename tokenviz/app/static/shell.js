@@ -30,6 +30,17 @@ function focusOpenedMenus() {
   });
 }
 
+/** During a rerun, Streamlit disables each tab until the server resends it, so it loses the focus. */
+function keepFocusOnTabs() {
+  new MutationObserver(() => {
+    // The mark stays on a tab that lost the focus in this way.
+    const tab = document.querySelector('[role="tab"][data-focused][aria-selected="true"]');
+    if (tab instanceof HTMLElement && document.activeElement === document.body) {
+      tab.focus({ preventScroll: true });
+    }
+  }).observe(document.body, { subtree: true, attributeFilter: ["aria-disabled"] });
+}
+
 /** On a phone, the pages are listed in a sidebar, which would go on covering the chosen page. */
 function closePageListAfterChoice() {
   addEventListener("click", (event) => {
@@ -55,6 +66,7 @@ export default function render({ data, setTriggerValue }) {
   offerEmbedCode("search");
   shareColourScheme();
   focusOpenedMenus();
+  keepFocusOnTabs();
   closePageListAfterChoice();
   guardClicks(() => setTriggerValue("rerun", true));
 }
