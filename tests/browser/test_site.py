@@ -240,6 +240,14 @@ def test_a_link_never_shows_the_opening_example_in_place_of_its_own(new_page, si
     assert page.locator("main .tv").count() == 0
 
 
+def test_an_error_that_quotes_a_long_name_fits_on_a_phone(new_page, site):
+    page = new_page(viewport={"width": 390, "height": 800}, service_workers="block")
+    page.goto(f"{site}why/#tokenizer={'w' * 80}")
+    error = page.locator("main .problem", has_text="w" * 40).first
+    assert error.evaluate("box => box.scrollWidth <= box.clientWidth && box.offsetWidth <= 390")
+    expect(error).to_have_css("margin-top", "0px")
+
+
 def test_a_lesson_from_a_paste_to_why_and_back_then_offline(page, folder):
     with serving_files(folder) as server:
         page.goto(f"{server.url}/class/tokenviz/")
