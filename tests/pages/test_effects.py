@@ -1,11 +1,13 @@
 """The Effects page without the weights, with them, and on the static site."""
 
+import re
 import subprocess
 import sys
+from urllib.parse import urlencode
 
 import pytest
 
-from tests.pages.visitor import FakeHost, Visitor
+from tests.pages.visitor import FakeHost, Visitor, without_markup
 from tests.real import real, real_model
 from tokenviz.effects import examples, loading
 from tokenviz.effects.digits import group_digits
@@ -90,6 +92,7 @@ def test_own_text_is_measured_once_the_weights_are_here(with_weights):
     assert "Your split is the tokenizer's own split" in visitor.text
     visitor.set("Your split of the next text", " happin|ess")
     assert "“·happin” isn't a token" in visitor.problems[0]
+    assert "splits it as ·happ|in" in visitor.problems[0]
     visitor.set("Context", "long " * 300)
     assert "1,000 characters" in visitor.problems[0]
 
@@ -130,8 +133,34 @@ def test_the_digit_rules_agree_with_real_tokenizers():
 
     gpt2, in_threes, single = groups("gpt2")
     assert gpt2.numbers[:2] == [["48", "27"], ["15", "39", "68"]]
-    assert in_threes.numbers[3] == ["100", "000", "0"]
+    assert in_threes.numbers[3] == ["100", "000", "0", ".", "5"]
     assert single.numbers == groups("smollm2")[0].numbers
+
+
+def digits_page(numbers):
+    link = f"/effects?{urlencode({'effect': 'inputs', 'topic': 'digits', 'numbers': numbers})}"
+    return Visitor(link, FakeHost(gpt2=real("gpt2")))
+
+
+@pytest.mark.parametrize(
+    ("numbers", "ones", "rows"),
+    [
+        ("1,250,000 + 999", "000 and 999", ["1,250,000", "      999"]),
+        ("3.14 + 12.5 = 15.64.", "3, 12 and 15", [" 3.14", "12.5 ", "15.64"]),
+        ("4827, 1,000.5", "7 and 000", ["4 827  ", "1,000.5"]),
+    ],
+)
+def test_a_column_is_one_place_value_whatever_the_punctuation(numbers, ones, rows):
+    visitor = digits_page(numbers)
+    assert f"In the cl100k style, it is in {ones}." in visitor.text
+    for table in re.findall("<tbody>.*?</tbody>", visitor.blocks(View)[0].html):
+        cells = (re.findall("<td></td>|<span>.?</span>", row) for row in table.split("</tr>")[:-1])
+        assert ["".join(without_markup(cell) or " " for cell in row) for row in cells] == rows
+
+
+@pytest.mark.parametrize("number", ["1.250.000", "3,14", "12,34,567", ".5"])
+def test_a_number_whose_place_values_are_unclear_is_refused(number):
+    assert f"“{number}”" in digits_page(f"7 + {number}").problems[0]
 
 
 ON_THE_SITE = """

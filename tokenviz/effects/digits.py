@@ -10,23 +10,33 @@ from tokenviz.core.tokens import Span, Token
 from tokenviz.text import patterns
 
 _MOST_NUMBERS, _MOST_DIGITS = 8, 16
+_NUMBER = regex.compile(r"(?:(?<![\w.])\.)?[0-9]+(?:[.,][0-9]+)*")
+_CLEAR_NUMBER = regex.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?")
 
 
 class Grouping(NamedTuple):
     name: str
     rule: str
-    numbers: list[list[str]]  # each number, as the digits in each of its tokens
+    numbers: list[list[str]]  # each number, as the characters in each of its tokens
 
 
 def group_digits(text: str, name: str, tokens: Sequence[Token]) -> list[Grouping]:
     """The numbers in a text, as cut by these real tokens and by two common rules."""
-    numbers = [match.span() for match in regex.finditer("[0-9]+", text)]
-    if not numbers:
+    found = list(_NUMBER.finditer(text))
+    if not found:
         raise InputError("This text has no digits. Type some numbers, such as 4827 + 15396.")
-    if len(numbers) > _MOST_NUMBERS or any(end - start > _MOST_DIGITS for start, end in numbers):
+    longest = max(sum(map(str.isdigit, match[0])) for match in found)
+    if len(found) > _MOST_NUMBERS or longest > _MOST_DIGITS:
         raise InputError(
             f"The picture has room for {_MOST_NUMBERS} numbers of up to {_MOST_DIGITS} digits each."
         )
+    for match in found:
+        if not _CLEAR_NUMBER.fullmatch(match[0]):
+            raise InputError(
+                f"The place values in “{match[0]}” aren't clear. Write numbers like 1250, 1,250 "
+                "or 0.5, with a space between them."
+            )
+    numbers = [match.span() for match in found]
 
     def cut(spans: list[Span]) -> list[list[str]]:
         return [
@@ -41,5 +51,19 @@ def group_digits(text: str, name: str, tokens: Sequence[Token]) -> list[Grouping
     return [
         Grouping(name, "Whichever groups BPE learned", real),
         Grouping("cl100k style", "Up to three digits, from the left", cut_by(patterns.CL100K)),
-        Grouping("Single digits", "One token for each digit", cut_by(patterns.DIGIT)),
+        Grouping("Single digits", "One token for each digit", cut_by(f"{patterns.DIGIT}|[.,]")),
     ]
+
+
+def places(number: str) -> list[float]:
+    """Each digit's power of ten. A comma or a point lies halfway between two of them.
+
+    >>> places("1,234.5")
+    [3, 2.5, 2, 1, 0, -0.5, -1]
+    """
+    power = len(number.partition(".")[0].replace(",", ""))
+    found = []
+    for character in number:
+        power -= character.isdigit()
+        found.append(power if character.isdigit() else power - 0.5)
+    return found

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.errors import InputError
 from tokenviz.core.labels import label
+from tokenviz.core.prose import clipped
 from tokenviz.core.tokens import Kind, Piece, Token
 from tokenviz.effects.gpt2 import Floats
+from tokenviz.explain.notation import write_split
 from tokenviz.files.text import check_text
 
 if TYPE_CHECKING:
@@ -184,9 +186,14 @@ class LanguageModel:
             check_text(part, "Each part")
             part = part.encode()
         if part not in self._ids:
+            own = [
+                token.piece.data for token in self.tokenizer.encode(part.decode(errors="ignore"))
+            ]
+            is_same_text = part and b"".join(own) == part
+            hint = f" {self.name} splits it as {clipped(write_split(own), 200)}."
             raise InputError(
-                f"“{label(part):.60}” isn't a token in the vocabulary of {self.name}, so the "
-                "model has no probability for it."
+                f"“{clipped(label(part), 60)}” isn't a token in the vocabulary of {self.name}, so "
+                f"the model has no probability for it.{hint if is_same_text else ''}"
             )
         return self._ids[part]
 

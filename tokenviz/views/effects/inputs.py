@@ -5,7 +5,7 @@ from html import escape
 
 from tokenviz.core.prose import Sentence, counted, joined, listed, quote_text, say
 from tokenviz.core.tokens import Piece, Token
-from tokenviz.effects.digits import Grouping
+from tokenviz.effects.digits import Grouping, places
 from tokenviz.views import markup
 from tokenviz.views.effects.figures import side_by_side
 from tokenviz.views.palette import colour_slot
@@ -50,8 +50,8 @@ def digits_html(groupings: Sequence[Grouping]) -> str:
         "With {}, the ones digit is in {}. In the cl100k style, it is in {}. With single digits, "
         "it always has its own token.",
         real.name,
-        _last_tokens(real),
-        _last_tokens(in_threes),
+        _ones_tokens(real),
+        _ones_tokens(in_threes),
     )
     note = markup.note(
         "Each column is one place value, as in a written sum. Where the boxes don't line up, "
@@ -61,20 +61,32 @@ def digits_html(groupings: Sequence[Grouping]) -> str:
     return headline_html(headline) + side_by_side(map(_place_values, groupings)) + note
 
 
-def _last_tokens(grouping: Grouping) -> Sentence:
-    return listed([Piece(number[-1].encode()) for number in grouping.numbers], most=None)
+def _by_place(number: list[str]) -> list[dict[float, str]]:
+    """Each token of a number, as its characters by their place."""
+    remaining = iter(places("".join(number)))
+    return [{next(remaining): character for character in token} for token in number]
+
+
+def _ones_tokens(grouping: Grouping) -> Sentence:
+    tokens = (token for number in grouping.numbers for token in _by_place(number) if 0 in token)
+    return listed([Piece("".join(token.values()).encode()) for token in tokens], most=None)
 
 
 def _place_values(grouping: Grouping) -> str:
-    widest = max(len("".join(number)) for number in grouping.numbers)
+    numbers = list(map(_by_place, grouping.numbers))
+    columns = sorted({place for number in numbers for token in number for place in token})[::-1]
     rows = []
-    for number in grouping.numbers:
-        cells = ["<td></td>"] * (widest - len("".join(number)))
-        for digits in number:
-            slot = colour_slot(Piece(digits.encode()))
-            spread = "".join(f"<span>{digit}</span>" for digit in digits)
-            cells.append(f'<td colspan="{len(digits)}"><div class="tv-c{slot}">{spread}</div></td>')
-        rows.append(f"<tr>{''.join(cells)}</tr>")
+    for number in numbers:
+        cells, done = [], 0
+        for token in number:
+            start, end = columns.index(max(token)), columns.index(min(token)) + 1
+            slot = colour_slot(Piece("".join(token.values()).encode()))
+            spread = "".join(f"<span>{token.get(place, '')}</span>" for place in columns[start:end])
+            cells += ["<td></td>"] * (start - done)
+            cells.append(f'<td colspan="{end - start}"><div class="tv-c{slot}">{spread}</div></td>')
+            done = end
+        rows.append(f"<tr>{''.join(cells)}{'<td></td>' * (len(columns) - done)}</tr>")
+    widest = len(columns)
     grid = f'<table class="tv-table tve-digits" style="max-width:{widest * 1.6:.1f}em">'
     grid += f'<colgroup><col span="{widest}"></colgroup><tbody>{"".join(rows)}</tbody></table>'
     return markup.panel(escape(grouping.name), grid + markup.note(escape(grouping.rule)))
