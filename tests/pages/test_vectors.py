@@ -1,4 +1,6 @@
 import math
+from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import pytest
 
@@ -7,9 +9,13 @@ from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
 from tests.vectors.subjects import example_run, toy
 from tokenviz import vectors
+from tokenviz.core.errors import InputError
 from tokenviz.pages.shared.blocks import Chart, View
 from tokenviz.pages.shared.controls import Button
 from tokenviz.pages.vectors import real as real_tab
+from tokenviz.vectors.swapping import _decode
+from tokenviz.views.vectors.learning import loss_caption
+from tokenviz.views.vectors.rows import _with_effect
 
 TWO = "/vectors?lesson=check&compare_with=other", "/vectors?lesson=swap"
 
@@ -54,7 +60,9 @@ def test_ids_with_no_row_make_the_loss_infinite():
     swap = vectors.swap(toy(), real("gpt2"))
     assert swap.swapped_loss == math.inf and swap.past_the_end > 0.4
     text = Visitor("/vectors?lesson=swap&swapped_in=gpt2", FakeHost(gpt2=real("gpt2"))).text
-    assert f"The model fails: {swap.past_the_end:.0%} of the ids have no row" in text
+    assert (
+        f"The model fails: {swap.past_the_end:.0%} of the held-out text's ids have no row" in text
+    )
 
 
 def test_shorter_tokens_do_not_make_a_swap_look_harmless():
@@ -71,6 +79,44 @@ def test_adding_a_common_word_is_not_called_safe():
     assert "gets worse" in text and "safe" not in text
     assert "gets worse" in Visitor("/vectors?lesson=extend&new_token=e").text  # it has a row
     assert "gets worse" not in Visitor("/vectors?lesson=extend").text
+
+
+@pytest.fixture
+def short_corpus():
+    """A link's parameters for a corpus so short that the model is trained on drawn words."""
+    text = "plants need light, and the leaves of plants hold chlorophyllophyllous cells"
+    return urlencode({"corpus": "text", "pasted": text})
+
+
+def test_only_the_loss_per_character_says_whether_a_model_got_worse():
+    extension = vectors.extend(toy(), "the")
+    old = extension.old
+    new = SimpleNamespace(held_out_loss=old.held_out_loss + 1, character_loss=0.5)
+    said = _with_effect(SimpleNamespace(old=old, new=new, passages_changed=3), "")
+    assert "rises" in said and "falls" in said and "gets worse" not in said
+
+
+def test_words_drawn_at_random_are_not_passed_off_as_the_corpus(short_corpus):
+    assert "1,500 words drawn" in Visitor(f"/vectors?lesson=learn&{short_corpus}").text
+
+
+def test_overfitting_is_named_only_when_the_held_out_loss_is_higher():
+    for held_out, is_named in [(1.73, False), (1.761, False), (1.9, True)]:
+        last = SimpleNamespace(training_loss=1.76, held_out_loss=held_out)
+        assert ("is overfitting" in loss_caption(SimpleNamespace(history=[last]))) == is_named
+
+
+def test_a_split_that_is_cut_short_says_so():
+    word = "pneumonoultramicroscopicsilicovolcanoconiosis"
+    count = len(toy().tokenizer.encode(word))
+    with pytest.raises(InputError, match=f"…” has no row.* as {count} tokens: .*{count - 8} more"):
+        toy().nearest(word)
+
+
+def test_a_misread_byte_is_written_as_in_the_chips():
+    tokenizer = example_run().tokenizer
+    assert vectors.misread("aé", tokenizer, tokenizer).text == "aé"
+    assert _decode(tokenizer, tokenizer.encode("a é").ids[:-1]) == "a ⟨C3⟩"
 
 
 def test_only_this_users_click_starts_the_download(monkeypatch):

@@ -113,9 +113,9 @@ def test_a_large_vocabulary_takes_little_memory():
 @pytest.mark.parametrize("key", ["hug", "low", "aaab"])
 def test_a_corpus_with_no_running_text_falls_back_and_says_so(key):
     model = vectors.train_model(example_run("bpe", key), width=4)
-    assert "random order" in model.lesson.note
+    assert "at random, with repeats" in model.lesson.note
     assert np.isfinite(model.held_out_loss)
-    assert "random order" in model._repr_html_()
+    assert "at random, with repeats" in model._repr_html_()
     assert vectors.swap(model, example_run().tokenizer).past_the_end > 0
 
 

@@ -20,9 +20,8 @@ _MARKS = {
     "\ufeff": "⟨BOM⟩",
 }
 # "surrogateescape" decodes each stray byte as one of U+DC80 to U+DCFF.
-_NEEDS_MARK = regex.compile(
-    r"(?P<stray>[\udc80-\udcff]+)|[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\ufffd]"
-)
+_STRAY = regex.compile(r"(?P<stray>[\udc80-\udcff]+)")
+_NEEDS_MARK = regex.compile(_STRAY.pattern + r"|[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\ufffd]")
 _CONTROLS = regex.compile(r"(?!\n)[\p{Cc}\p{Cs}\p{Bidi_Control}]")
 
 
@@ -64,3 +63,9 @@ def label(content: bytes | str) -> str:
 def with_controls_marked(text: str) -> str:
     """Text that is safe to print, because a terminal would obey an escape character."""
     return _CONTROLS.sub(lambda match: mark_for(match[0]), text)
+
+
+def with_stray_bytes_marked(data: bytes) -> str:
+    r"""with_stray_bytes_marked(b"a \xc3") == "a ⟨C3⟩" """
+    text = data.decode(errors="surrogateescape")
+    return _STRAY.sub(lambda match: hex_part(match[0].encode(errors="surrogateescape")).text, text)

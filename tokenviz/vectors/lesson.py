@@ -47,15 +47,16 @@ def from_text(text: str, note: str = "") -> Lesson:
 
 
 def from_run(run: Trace) -> Lesson:
-    """The opening of the run's corpus; or, if that is too short, its words in a random order."""
+    """The opening of the run's corpus; or, if that is too short, words drawn from it at random."""
     if len(run.excerpt) >= _FEWEST_CHARACTERS:
         return from_text(run.excerpt)
     words = random.Random(0).choices(list(run.words), list(run.words.values()), k=_WORDS_DRAWN)
     text = "".join(word if word.startswith(" ") else f" {word}" for word in words)
     return from_text(
         text[:_MOST_CHARACTERS],
-        "This corpus has too little running text, so the model was trained on its words in a "
-        "random order. It can learn only their spelling, and the held-out text has the same words.",
+        f"This corpus has too little running text, so the model's text is {_WORDS_DRAWN:,} words "
+        "drawn from it at random, with repeats. The model can learn only their spelling, and the "
+        "held-out text has the same words.",
     )
 
 

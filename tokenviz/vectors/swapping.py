@@ -7,6 +7,7 @@ from itertools import groupby
 
 from tokenviz.api.tokenizer import Tokenizer, as_tokenizer
 from tokenviz.core.errors import InputError
+from tokenviz.core.labels import with_stray_bytes_marked
 from tokenviz.core.tokens import Encoding, Piece
 from tokenviz.vectors.table import VectorResult
 from tokenviz.vectors.tiny import TinyModel
@@ -103,7 +104,7 @@ def _after(tokenizer: Tokenizer, prompt: list[int], written: list[int]) -> str:
 def _decode(tokenizer: Tokenizer, ids: Iterable[int]) -> str:
     runs = groupby(ids, lambda token_id: token_id < tokenizer.vocab_size)
     return "".join(
-        tokenizer.decode_bytes(run).decode(errors="backslashreplace")
+        with_stray_bytes_marked(tokenizer.decode_bytes(run))
         if known
         else _NO_ENTRY * len(list(run))
         for known, run in runs

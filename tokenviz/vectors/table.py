@@ -9,6 +9,8 @@ import numpy as np
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core.display import Displayable
 from tokenviz.core.errors import InputError
+from tokenviz.core.labels import label
+from tokenviz.core.prose import clipped, counted, listed
 from tokenviz.core.tokens import Encoding, Piece
 from tokenviz.vectors.network import Floats, Ints
 
@@ -103,9 +105,10 @@ class EmbeddingTable:
             return int(token)
         encoding = self.tokenizer.encode(token)
         if len(encoding) != 1 or encoding.lost_characters:
-            split = " ".join(encoding.labels[:8]) or "nothing"
+            split = f"{counted(len(encoding), 'token')}: {listed(encoding.labels, most=8)}"
             raise InputError(
-                f"{token!r:.40} has no row of its own, because it is encoded as {split}."
+                f"“{clipped(label(token), 40)}” has no row of its own, because it is encoded as "
+                f"{split if len(encoding) else 'nothing'}."
             )
         return encoding.ids[0]
 

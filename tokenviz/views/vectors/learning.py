@@ -86,10 +86,12 @@ def loss_plot(model: TinyModel, height: int = _HEIGHT) -> dict[str, Any]:
 
 def loss_caption(model: TinyModel) -> str:
     last = model.history[-1]
+    has_gap = round(last.held_out_loss, 2) > round(last.training_loss, 2)
+    verdict = "The gap between the two is overfitting" if has_gap else "It shows no overfitting"
     return (
         f"The model starts by guessing from token frequencies. Its loss ends at "
         f"{last.training_loss:.2f} on its training text and {last.held_out_loss:.2f} on held-out "
-        "text. A gap between the two is overfitting."
+        f"text. {verdict}."
     )
 
 

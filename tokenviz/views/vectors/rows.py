@@ -112,12 +112,14 @@ def _with_effect(extension: Extension, about_ids: str) -> str:
         ("character", old.character_loss, new.character_loss),
     ]
     effect = ", and ".join(f"{_trend(before, after)} per {unit}" for unit, before, after in losses)
-    is_worse = any(round(after, 2) > round(before, 2) for _, before, after in losses)
-    warning = "The model gets worse" if is_worse else "The model misreads such text"
-    return sentence(
-        f'<b class="tv-bad">{warning} until it is trained again.</b> '
-        f"Its held-out {term('loss')} {effect}."
-    ) + note(f"{about_ids} {cause}")
+    if round(new.character_loss, 2) > round(old.character_loss, 2):
+        verdict = '<b class="tv-bad">The model gets worse until it is trained again.</b>'
+    else:
+        verdict = "<b>The model hasn't learned the new split, but does no worse on this text.</b>"
+    comparable = "Only the loss per character can compare two ways of splitting a text."
+    return sentence(f"{verdict} Its held-out {term('loss')} {effect}.") + note(
+        f"{comparable} {about_ids} {cause}"
+    )
 
 
 def _trend(before: float, after: float) -> str:

@@ -26,7 +26,7 @@ def misreading_html(misreading: Misreading) -> str:
         return sentence("This text has no tokens to misread.")
     past = misreading.past_the_end
     said = (
-        f"The model reads this as “<b><bdi>{running_text(misreading.text, 100)}</bdi></b>”. "
+        f'The model reads this as “<b dir="ltr">{running_text(misreading.text, 100)}</b>”. '
         f"Ids that keep their meaning: <b>{misreading.unchanged:,} of {len(tokens):,}</b>."
     )
     if past:
@@ -80,7 +80,8 @@ def _verdict(swap: Swap) -> str:
     if swap.past_the_end:
         share = percent(swap.past_the_end, rough=True)
         return (
-            f'<b class="tv-bad">The model fails: {share} of the ids have no row.</b> '
+            f'<b class="tv-bad">The model fails: {share} of the held-out text\'s ids have no row.'
+            "</b> "
             "Looking one up is an error, and the model can never predict one."
         )
     if swap.changed:

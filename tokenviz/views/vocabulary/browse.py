@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from tokenviz.analysis.vocabulary import RARE, EntryIndex, Role, TokenUsage, roles
-from tokenviz.core.prose import counted, percent
+from tokenviz.core.prose import counted, listed, percent
 from tokenviz.views.charts import figure_data, named_axis
 from tokenviz.views.markup import sentence
 from tokenviz.views.names import name_html
@@ -137,7 +137,7 @@ def _entry(index: EntryIndex, token: int, usages: Sequence[TokenUsage]) -> str:
         facts.append(f"used {counted(uses, 'time')}")
         facts += [f"made at step {step:,}"] if step else []
         if role is Role.STEPPING_STONE:
-            facts.append(f"merged into {', '.join(index.pieces[i].label for i in grew_into[:5])}")
+            facts.append(f"merged into {listed((index.pieces[i].label for i in grew_into), 5)}")
     facts.append(f"bytes {hex_text(piece.data)}")
     tip = escape("\n".join(facts))
     # A span of its own lets the arrow keys reach it, and says which entry was clicked.
