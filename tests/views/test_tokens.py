@@ -16,7 +16,7 @@ from tokenviz.analysis.reading import read
 from tokenviz.core.labels import label
 from tokenviz.views.spreadsheet import to_csv
 from tokenviz.views.tokenize import readings
-from tokenviz.views.tokenize.aligned import aligned_html
+from tokenviz.views.tokenize.aligned import aligned_html, token_blocks
 from tokenviz.views.tokens import chips_html, reading_html, stretches
 
 TOKENIZERS = [example("fable", name)[0].tokenizer for name in ("bpe", "unigram", "wordpiece")]
@@ -74,6 +74,14 @@ def test_every_view_draws_every_token(text):
         page = Page(html + readings.summary_html(all_three) + readings.sentence_html(all_three))
         assert page.classes.count("tv-chip") == sum(reading.count for reading in all_three)
         assert "\ufffd" not in page.text and "u" not in page.tags
+
+
+def test_a_spare_space_is_drawn_under_its_own_place_in_the_text():
+    tokenizer = tv.train("x # x # x #", merges=2).tokenizer
+    both = [read(name, one, "x  #") for name, one in [("a", tokenizer), ("b", tokenizer.at(0))]]
+    blocks, _ = token_blocks(both, 100)
+    rows = [[[piece.label for piece in row] for row in block.rows] for block in blocks]
+    assert rows == [[["x"], ["x"]], [["·"], ["·"]], [["·#"], ["·", "#"]]]
 
 
 def test_a_long_text_is_drawn_in_part_and_counted_whole():

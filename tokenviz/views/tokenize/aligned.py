@@ -113,7 +113,8 @@ def _cells(reading: Reading, reach: int) -> list[_AlignedCell]:
         width = sum(len(tokens[i].label) + 1 for i in members)
         span = (2 * start, 2 * start + 1) if start == end else (2 * start + 1, 2 * end)
         count = len(members)
-        if cells and (cells[-1].start == span[0] or (visible and follows_space)):
+        takes_space = visible and follows_space and not tokens[members[0]].piece.data[:1].isspace()
+        if cells and (cells[-1].start == span[0] or takes_space):
             before = cells.pop()
             count, width, html = before.tokens + count, before.width + width, before.html + html
         cells.append(_AlignedCell(*span, count, width, html, continued))
