@@ -1,17 +1,19 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 
 from tests.pages.visitor import FakeHost, Visitor
 from tests.real import real
 from tokenviz import train
-from tokenviz.analysis.vocabulary.size import hold_out
+from tokenviz.analysis.vocabulary.size import hold_out, size_curve
 from tokenviz.corpora.examples import EXAMPLES
 from tokenviz.corpora.held_out import hold_out_documents
 from tokenviz.pages.shared import recipe
 from tokenviz.pages.shared.blocks import Change, Chart, View
 from tokenviz.pages.shared.controls import Control
+from tokenviz.views.vocabulary.size_plots import size_plot
 
 STORY, UNSEEN = EXAMPLES["fable"].load(), EXAMPLES["fable"].held_out()
 SURVEY = "/vocabulary?part=fit&fit_view=survey"
@@ -158,3 +160,14 @@ def test_a_survey_reads_the_chosen_field_of_an_uploaded_dataset():
     visitor.upload("Your corpus", {"qa.jsonl": b'{"q": "zyzzyva here", "a": "quokka there"}\n'})
     visitor.set("Field", "a")
     assert {row["word"] for row in rows(visitor.download("survey.csv"))} == {"quokka", "there"}
+
+
+def test_the_labels_of_neighbouring_dots_face_away_from_each_other():
+    curve = size_curve(train(STORY), UNSEEN)
+    *_, words = curve.baselines
+    lower, higher = (replace(words, name=name, cost=words.cost + n) for n, name in enumerate("ab"))
+    for pair in ([lower, higher], [higher, lower]):
+        _, _, *dots, _ = size_plot(replace(curve, baselines=tuple(pair)), pair)["data"]
+        for trace in dots:
+            (_, below), (_, above) = sorted(zip(trace["y"], trace["textposition"], strict=True))
+            assert below.startswith("bottom") and above.startswith("top")

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 from tokenviz.analysis.vocabulary.size import (
@@ -18,6 +20,7 @@ from tokenviz.views.palette import ACCENT, MUTED, SERIES
 from tokenviz.views.vocabulary.markup import short, small_title
 
 _MOST_POINTS = 120
+_LABEL_HEIGHT = 0.1  # as a share of the chart's height
 
 
 def sampled(curve: SizeCurve, *kept: Point) -> list[Point]:
@@ -46,13 +49,11 @@ def size_plot(
         seen = [curve.seen[unit][point.step] for point in points]
         dotted = {"color": MUTED, "width": 2, "dash": "dot"}
         traces.append(_line(sizes, seen, MUTED, hover, name="Training text") | {"line": dotted})
-    sides = [_clear_side(curve, baseline) for baseline in curve.baselines]
+    sides = _baseline_sides(curve)
     traces.append(_dots(curve.baselines, unit, SERIES[1], "square", sides))
     if references:
-        # Labelled above and below by turns, so that the names of neighbours don't collide.
         references = sorted(references, key=lambda reference: reference.size)
-        sides = [("top center", "bottom center")[n % 2] for n in range(len(references))]
-        traces.append(_dots(references, unit, SERIES[2], "diamond", sides))
+        traces.append(_dots(references, unit, SERIES[2], "diamond", _by_turns(references)))
     traces.append(_cursor(at.size, curve.per(at, unit), ""))
     others = [*curve.baselines, *references]
     top = max(rates + [other.per(unit) for other in others])
@@ -112,11 +113,33 @@ def _cursor(size: int, value: float, text: str, colour: str = ACCENT) -> dict[st
     }
 
 
+def _by_turns(measures: Sequence[Measure]) -> list[str]:
+    """Labels above and below by turns, with the higher dots' above, so that they don't collide."""
+    costs = [measure.cost for measure in measures]
+    starts_below = len(costs) > 1 and fmean(costs[::2]) < fmean(costs[1::2])
+    return [("top center", "bottom center")[(n + starts_below) % 2] for n in range(len(costs))]
+
+
+def _baseline_sides(curve: SizeCurve) -> list[str]:
+    """Each label keeps off the curve, and faces away from a dot that is close to its own."""
+    sides = [_clear_side(curve, baseline) for baseline in curve.baselines]
+    room = _LABEL_HEIGHT * max(curve.by_size[0].cost, *(one.cost for one in curve.baselines))
+    by_cost = sorted(enumerate(curve.baselines), key=lambda numbered: numbered[1].cost)
+    for (below, lower), (above, higher) in pairwise(by_cost):
+        is_close = higher.cost - lower.cost < room and 1 / 2 < higher.size / lower.size < 2
+        if is_close and sides[below] == sides[above]:
+            across = sides[below].split()[1]
+            sides[below], sides[above] = f"bottom {across}", f"top {across}"
+    return sides
+
+
 def _clear_side(curve: SizeCurve, baseline: Measure) -> str:
     """Where a label keeps off the curve, which falls from left to right."""
     beside = curve.nearest(baseline.size)
     if baseline.cost >= curve.by_size[0].cost:
         return "bottom center" if baseline is curve.baselines[0] else "top center"
+    if baseline.size < curve.by_size[0].size:  # the axis is too close for a label on the left
+        return "bottom center"
     return "top right" if baseline.cost > beside.cost else "bottom left"
 
 
