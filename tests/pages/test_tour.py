@@ -66,6 +66,13 @@ def test_each_algorithm_refuses_a_split_by_its_own_rule(real_cast):
     assert {"lost_on_rank", "lower_probability"} <= set(reasons[3:])
 
 
+@pytest.mark.parametrize("name", ["Sarah Johnson", "Mary-Jane O'Neil", "محمد عبد الله"])
+def test_a_full_name_loses_to_the_models_and_not_to_its_spaces(real_cast, name):
+    slide = build("why_not", name, real_cast)
+    assert "crosses_pre_token" not in slide.view
+    assert "one part of" in slide.view
+
+
 def test_a_space_is_an_example_only_where_it_changes_the_split(real_cast):
     downloaded = {"mistral-v3": real("mistral-v3")}
     mistral = Cast.of(downloaded, FakeHost(**downloaded))

@@ -3,6 +3,8 @@
 from collections import Counter
 from html import escape
 
+import regex
+
 from tokenviz.api.tokenizer import Tokenizer
 from tokenviz.core import prose
 from tokenviz.core.tokens import Piece
@@ -70,7 +72,9 @@ def why(word: str, cast: Cast) -> Slide:
     return Slide("A split follows the merges, not the meaning", view, sentence, notes, opened)
 
 
-def why_not(word: str, cast: Cast) -> Slide:
+def why_not(typed: str, cast: Cast) -> Slide:
+    # Across a full name's spaces, every split would lose before any model runs.
+    word = max(regex.findall(r"[\p{L}\p{M}]+", typed), key=len, default=typed)
     keys = cast.bpe, cast.wordpiece, cast.unigram
     tokenizers = [cast.tokenizer(key) for key in keys]
     parts = _rival(tokenizers[0], word)
@@ -84,6 +88,8 @@ def why_not(word: str, cast: Cast) -> Slide:
         for key, tokenizer in zip(keys, tokenizers, strict=True)
     )
     view = f'<div class="tvt-verdicts"><div></div>{heads}{"".join(map(_verdicts_html, rows))}</div>'
+    if word != typed:
+        view += f'<p class="tv-note">{word_html(word)} is one part of what you typed.</p>'
     sentence = _tally([verdict.reason for row in rows for verdict in row])
     notes = Notes(
         "Here is the same word in the three main kinds of tokenizer. Each row proposes another "
@@ -112,7 +118,10 @@ def _tally(reasons: list[Reason]) -> str:
     losses = Counter(reason for reason in reasons if reason is not Reason.CHOSEN)
     if not losses:
         return "This split doesn't lose: <b>all three</b> give it."
-    causes = prose.listed((f"{n} {_LOSSES[reason]}" for reason, n in losses.items()), len(losses))
+    if len(losses) == 1:
+        causes = f"each time {_LOSSES[next(iter(losses))]}"
+    else:
+        causes = str(prose.listed((f"{n} {_LOSSES[why]}" for why, n in losses.items()), None))
     return f"The proposed splits lose <b>{losses.total()} of {len(reasons)}</b> times: {causes}."
 
 
