@@ -77,6 +77,31 @@ def test_a_paste_survives_a_reload_before_it_is_sent_and_after_it_is_replaced(pa
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+@pytest.mark.parametrize("repeats", [3, 353], ids=["short", "too long for a link"])
+def test_a_paste_survives_a_reload_on_a_page_that_does_not_use_it(page, offline_app, repeats):
+    text = "the otter swims to the lighthouse " * repeats
+    visit(page, f"{offline_app}/?corpus=text")
+    page.get_by_label("Text to train on").fill(text)
+    press(page, "Train")
+    go(page, "Effects")
+    for _ in range(2):
+        page.reload()
+        settle(page)
+    go(page, "Train")
+    expect(page.get_by_label("Text to train on")).to_have_value(text)
+
+    visit(page, f"{offline_app}/?step=3")  # a link still shows only what it holds
+    check_step(page, example("fable", "bpe")[0], 3)
+    assert page.url.endswith("/?step=3")
+
+
+def test_a_box_of_one_line_grows_to_show_a_long_sentence(page, offline_app):
+    visit(page, offline_app)
+    box = page.get_by_role("textbox", name="Sample text")
+    box.fill("My name is Zoë Featherstonehaugh and I like the theatre.")
+    assert box.evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
 def test_a_weight_typed_without_enter_survives_leaving_the_page(page, offline_app):
     visit(page, f"{offline_app}/?corpus=parity")
     press(page, "Mix")

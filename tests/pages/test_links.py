@@ -2,9 +2,10 @@
 
 from dataclasses import fields, is_dataclass
 from typing import get_args
+from urllib.parse import urlencode
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import inspect
 
@@ -83,6 +84,26 @@ def test_state_to_url_to_state_is_unchanged(page, data):
     sender.session.apply(data.draw(changes(page)))
     sender.visit(link)  # the Back button
     assert sender.state == state
+
+
+def test_back_restores_a_choice_that_a_later_one_hides():
+    visitor = Visitor("/why?" + urlencode({"changes": '[["add_entry",[],0]]'}))
+    state, link = visitor.state, visitor.link
+    visitor.session.apply(Change({"changed": "bert"}))  # changes for another tokenizer are hidden
+    visitor.visit(link)
+    assert state.changes and visitor.state == state
+
+
+@pytest.mark.parametrize("page", PAGES)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_choices_from_before_a_reload_never_change_the_open_page(page, data):
+    before, after = Visitor(f"/{page}").session, Visitor(f"/{page}")
+    before.apply(data.draw(changes(page)))
+    after.session.apply(data.draw(changes(page)))
+    state = after.state
+    after.session.recall(before.packed(before.choices))
+    assert after.state == state
 
 
 @pytest.mark.parametrize("page", PARAMETERS)

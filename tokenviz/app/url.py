@@ -10,13 +10,14 @@ controls are on other pages, and one action can change several choices.
 """
 
 import secrets
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from tokenviz.app.drawing import component
 from tokenviz.app.host import URL_KEY, follow_player, session
-from tokenviz.app.tab import tab
+from tokenviz.app.tab import stay, tab
 from tokenviz.pages.session import KEPT
 
 
@@ -46,14 +47,14 @@ def read_url(page: str, path: str) -> bool:
 
 def write_url() -> None:
     visit, this = session(), tab()
-    url = visit.url()
+    choices, url = visit.packed(visit.choices), visit.url()
     is_new_entry = this.entry == "new" and url != this.url and not visit.is_embed
     this.url, this.entry = url, None
     if is_new_entry:
         this.streamlit_url = url
         st.query_params.from_dict(url)
-    _mount(urlencode(url))
-    in_use = {digest for name, digest in url.items() if name.endswith(KEPT)}
+    _mount(urlencode(url), None if visit.is_embed else choices)
+    in_use = {digest for name, digest in (choices | url).items() if name.endswith(KEPT)}
     texts = {digest: text for text, digest in visit.kept.items() if digest in in_use}
     with st.container(key="kept-texts"):
         if texts:
@@ -68,23 +69,42 @@ def switch_to(page: "st.Page") -> None:
     st.switch_page(page, query_params=this.url)
 
 
-def _mount(query: str | None) -> None:
-    """With no `query`, url.js answers with the browser's URL and the long texts that it names."""
+def _mount(query: str | None, choices: dict[str, str] | None = None) -> None:
+    """With no `query`, url.js answers with the browser's URL and the long texts that it names.
+
+    It stores the `choices` in the tab, and gives them back after a reload.
+    """
     this = tab()
     data = {
         "query": query,
+        "choices": choices,
         "visit": session().host.visit_id,
         "turn": this.turn,
         "lastMove": this.last_move,
         "run": secrets.token_hex(4),  # a component hears only of data that has changed
     }
     component("url", "url.js", "")(
-        key=URL_KEY, data=data, on_told_change=_hear, on_moved_change=lambda: None
+        key=URL_KEY,
+        data=data,
+        on_told_change=_hear,
+        on_recalled_change=_recall,
+        on_moved_change=lambda: None,
     )
 
 
 def _hear() -> None:
     if told := st.session_state[URL_KEY].get("told"):
-        for text in told["texts"]:
-            session().keep(str(text))
-        tab().told_url = {str(name): str(text) for name, text in told["url"].items()}
+        tab().told_url = _received(told)
+
+
+def _recall() -> None:
+    if recalled := st.session_state[URL_KEY].get("recalled"):
+        session().recall(_received(recalled))
+        stay()
+
+
+def _received(sent: dict[str, Any]) -> dict[str, str]:
+    """Keep the long texts that url.js has sent, and return the parameters that name them."""
+    for text in sent["texts"]:
+        session().keep(str(text))
+    return {str(name): str(text) for name, text in sent["parameters"].items()}

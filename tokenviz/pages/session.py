@@ -61,13 +61,25 @@ class Session:
 
     def url(self) -> dict[str, str]:
         """The URL parameters that reopen exactly this screen."""
-        url = {}
-        for name, text, is_default, _ in parameters(self.state):
-            if is_too_long(text):
-                url[name + KEPT] = self.keep(text)
-            elif not is_default:
-                url[name] = text
-        return url
+        chosen = (one for one in parameters(self.state) if not one.is_default)
+        return self.packed({one.name: one.text for one in chosen})
+
+    def packed(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """The same parameters, with a digest in place of each long text."""
+        return dict(
+            (name + KEPT, self.keep(text)) if is_too_long(text) else (name, text)
+            for name, text in texts.items()
+        )
+
+    def recall(self, earlier: Mapping[str, str]) -> None:
+        """Take back the packed choices from before a reload, without changing the open page.
+
+        A URL holds only its own page's choices, so a corpus pasted on another page would be lost.
+        """
+        url, problems = self.url(), self._link_problems
+        self.choices = self._with_kept_texts(earlier) | self.choices
+        self.open(self.page, url)
+        self._link_problems = problems
 
     def apply(self, change: Change) -> None:
         if self.is_embed and change.page:
@@ -103,6 +115,12 @@ class Session:
         self.page, self._link_problems = page, []
         if url is None:
             return
+        if self.missing_texts(url):
+            message = (
+                "This link was made with a text that is too long to fit in a link. The text stayed "
+                "in the browser tab where it was typed, so please paste it again."
+            )
+            self._link_problems.append(Problem(message))
         texts = self._with_kept_texts(url)
         given = Given(texts)
         wanted = _as_choices(self._resolve(given))
@@ -116,6 +134,9 @@ class Session:
             if not differing:
                 break
             self._choose(differing[0], wanted[differing[0]])
+        else:  # a choice that the page doesn't show is hiding one that it should show
+            for name, text in wanted.items():
+                self._choose(name, text)
         if given.invalid:
             names = listed((f"“{name}”" for name in given.invalid), most=None)
             message = f"The link's value for {names} isn't valid, so the default is used."
@@ -145,16 +166,10 @@ class Session:
 
     def _with_kept_texts(self, url: Mapping[str, str]) -> dict[str, str]:
         by_digest = {digest: text for text, digest in self.kept.items()}
-        texts = {name: text for name, text in url.items() if not name.endswith(KEPT)}
-        for name in url.keys() - texts.keys():
-            texts[name.removesuffix(KEPT)] = by_digest.get(url[name], "")
-        if self.missing_texts(url):
-            message = (
-                "This link was made with a text that is too long to fit in a link. The text stayed "
-                "in the browser tab where it was typed, so please paste it again."
-            )
-            self._link_problems.append(Problem(message))
-        return texts
+        return {
+            name.removesuffix(KEPT): by_digest.get(text, "") if name.endswith(KEPT) else text
+            for name, text in url.items()
+        }
 
     def _choose(self, name: str, text: str | None) -> None:
         self.choices.pop(name, None)  # so that it becomes the newest

@@ -2,12 +2,14 @@
 // It never adds an entry. url.py explains the whole design.
 
 /**
- * @typedef {{query: string | null, visit: string, turn: string, lastMove: string}} Data
+ * @typedef {{query: string | null, visit: string, turn: string, lastMove: string,
+ *   choices: Record<string, string> | null}} Data
  * @typedef {{id: string, turn: string, position: Record<string, string>}} Move
  * @typedef {(name: string, value: unknown) => void} Send
  */
 
 const POSITION = /^(piece|predict|step)=/;
+const CHOICES = "tokenviz-choices";
 const STREAMLITS_OWN = /^embed(_options)?=/;
 
 /** @type {{data: Data, setStateValue: Send} | undefined} the latest word from the server */
@@ -32,12 +34,32 @@ function amend() {
   history.replaceState(history.state, "", url);
 }
 
-/** The URL, and those of its long texts that keep_texts.js has stored. */
-function whatTheTabKnows() {
-  const url = Object.fromEntries(new URLSearchParams(location.search));
-  const digests = Object.keys(url).filter((name) => name.endsWith("_kept"));
-  const texts = digests.map((name) => sessionStorage.getItem(`tokenviz-text-${url[name]}`));
-  return { url, texts: texts.filter((text) => text !== null) };
+/**
+ * Parameters, and those of their long texts that keep_texts.js has stored.
+ * @param {Record<string, string>} parameters
+ */
+function withTexts(parameters) {
+  const digests = Object.keys(parameters).filter((name) => name.endsWith("_kept"));
+  const texts = digests.map((name) => sessionStorage.getItem(`tokenviz-text-${parameters[name]}`));
+  return { parameters, texts: texts.filter((text) => text !== null) };
+}
+
+/**
+ * A reload starts a new visit, which knows only the choices in the URL. The tab keeps the others.
+ * @param {Data} data @param {Send} trigger
+ */
+function keepChoices({ visit, choices }, trigger) {
+  if (!choices) return;
+  try {
+    const stored = JSON.parse(sessionStorage.getItem(CHOICES) ?? "null") ?? { visit };
+    const isMissed =
+      stored.visit !== visit && Object.keys(stored.choices).some((name) => !(name in choices));
+    if (isMissed) trigger("recalled", withTexts(stored.choices));
+    const kept = isMissed ? stored.choices : choices;
+    sessionStorage.setItem(CHOICES, JSON.stringify({ visit, choices: kept }));
+  } catch {
+    // The storage is full or switched off.
+  }
 }
 
 document.addEventListener("tokenviz-move", (event) => {
@@ -68,10 +90,11 @@ export default function render({ data, setStateValue, setTriggerValue }) {
   visit = data.visit;
   if (data.query === null || hasRestarted) {
     latest = undefined;
-    setTriggerValue("told", whatTheTabKnows());
+    setTriggerValue("told", withTexts(Object.fromEntries(new URLSearchParams(location.search))));
     return;
   }
   latest = { data, setStateValue };
   if (move?.turn !== data.turn || move.id === data.lastMove) move = undefined;
   amend();
+  keepChoices(data, setTriggerValue);
 }

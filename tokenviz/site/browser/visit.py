@@ -26,6 +26,7 @@ class Request(Action):
     page: str = ""
     url: dict[str, str] = field(default_factory=dict)  # the browser's URL parameters, just now
     is_embed: bool = False
+    earlier: dict[str, str] = field(default_factory=dict)  # the tab's choices before a reload
 
 
 class Visit:
@@ -57,6 +58,8 @@ class Visit:
             for text in request.value or ():
                 session.keep(text)
             session.open(request.page, request.url)
+            if request.earlier:
+                session.recall(request.earlier)
         elif request.kind == "restore":
             self._restore(request.page, received, **request.value)
         elif request.kind != "slide":
@@ -66,6 +69,7 @@ class Visit:
 
     def _for_the_browser_to_keep(self) -> dict[str, Any]:
         return {
+            "packed": self.session.packed(self.session.choices),
             "url": self.session.url(),
             "kept": {digest: text for text, digest in self.session.kept.items()},
             # Cancel ends the worker, so the browser holds what the next one needs.

@@ -10,8 +10,9 @@ import {
   currentParameters,
   EMBED,
   IS_EMBED,
-  keepTexts,
+  keepForReload,
   keepUnanswered,
+  keptChoices,
   keptTexts,
   keptUnanswered,
   linkTo,
@@ -86,7 +87,7 @@ function adopt(screen, request) {
   // The opening example is already on the page, and its player may have moved on.
   const isShown = !latest && request.kind === "open" && showsOpening;
   latest = screen;
-  keepTexts(screen.kept);
+  keepForReload(screen);
   if (pending.slice(1).some(isNavigation)) return mounted.receive({});
   const resets = isNavigation(request) && !isShown;
   const continuesTyping = Boolean(request.isTyping) && request.key === lastTypedKey;
@@ -165,7 +166,8 @@ function showWaiting(page) {
 
 function openUrl() {
   const [page, url, unanswered] = [currentPage(), currentParameters(), keptUnanswered()];
-  send({ kind: "open", page, url, value: keptTexts(), isQuiet: true });
+  const earlier = latest ? {} : keptChoices();
+  send({ kind: "open", page, url, earlier, value: keptTexts(), isQuiet: true });
   for (const action of unanswered) send({ ...action, isRepeated: true });
 }
 

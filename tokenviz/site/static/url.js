@@ -4,6 +4,7 @@
 export const ROOT = new URL("..", import.meta.url);
 const FRONT_PAGE = "train";
 const KEPT = "tokenviz-text-";
+const CHOICES = "tokenviz-site-choices";
 
 /** @param {string[]} parameter its name and value */
 const isForEmbed = ([name]) => name === "embed" || name === "embed_options";
@@ -64,14 +65,15 @@ export function keptUnanswered() {
   return history.state ?? [];
 }
 
-/** @param {Record<string, string>} texts by digest */
-export function keepTexts(texts) {
+/** Keep what the URL has no room for. @param {import("./types.js").Screen} screen */
+export function keepForReload({ kept: texts, packed }) {
   if (IS_EMBED) return; // it shares the storage with the tab's other pages of this site
   try {
     for (const key of Object.keys(sessionStorage)) {
       if (key.startsWith(KEPT) && !(key.slice(KEPT.length) in texts))
         sessionStorage.removeItem(key);
     }
+    sessionStorage.setItem(CHOICES, JSON.stringify(packed));
     for (const [digest, text] of Object.entries(texts).reverse()) {
       if (!(KEPT + digest in sessionStorage)) sessionStorage.setItem(KEPT + digest, text);
     }
@@ -86,5 +88,14 @@ export function keptTexts() {
     return keys.map((key) => sessionStorage.getItem(key));
   } catch {
     return [];
+  }
+}
+
+/** @returns {Record<string, string>} every page's choices, as they were before a reload */
+export function keptChoices() {
+  try {
+    return IS_EMBED ? {} : JSON.parse(sessionStorage.getItem(CHOICES) ?? "{}");
+  } catch {
+    return {};
   }
 }
