@@ -10,8 +10,9 @@ INSTALL := $(BIN)/python -m pip install --quiet $(PIP_FLAGS)
 run: .venv/.run
 	$(BIN)/tokenviz app $(ARGS)
 
+# Reordered by their number of tests, the slowest files would come last and leave one core idle.
 test: .venv/.dev .venv/wheels/.downloaded node_modules/.installed
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 test-quick: .venv/.test
 	$(BIN)/pytest --quick --numprocesses=2 --dist=loadfile $(ARGS)

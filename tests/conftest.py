@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,6 +6,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.quick"]
+
+# Two test processes share two cores, so the threads of NumPy and PyTorch would only wait on them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+# By default, Python looks for garbage after every 700 new objects, and training makes millions.
+gc.set_threshold(100_000, 20, 50)
 
 settings.register_profile(
     "seeded",

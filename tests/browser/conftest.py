@@ -12,6 +12,9 @@ _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 # The headless shell is the same engine without the browser's windows, in half the CPU time.
 _CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# Every other host is unreachable. Intercepting the requests instead would turn off the cache.
+_ONLY_LOOPBACK = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in _LOOPBACK)])
+_FLAGS = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules={_ONLY_LOOPBACK}"]
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +24,7 @@ def browser():
     if not program:
         pytest.skip("Chromium isn't on PATH")
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        chromium = driver.chromium.launch(executable_path=program, args=_FLAGS)
         yield chromium
         chromium.close()
 
@@ -30,18 +33,18 @@ def browser():
 def new_page(browser):
     """new_page(color_scheme="dark") opens a page in a fresh browser profile.
 
-    The test fails if a script throws, or if a request leaves this computer; that one is stopped.
+    The test fails if a script throws, or if a request tries to leave this computer.
     """
     contexts, faults = [], []
 
-    def stop(route):
-        faults.append(f"Asked for {route.request.url}")
-        route.abort()
+    def check(request):
+        if _leaves_this_computer(request.url):
+            faults.append(f"Asked for {request.url}")
 
     def open_page(**settings):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **settings})
         contexts.append(context)
-        context.route(_leaves_this_computer, stop)
+        context.on("request", check)
         context.on("weberror", lambda event: faults.append(f"A script threw {event.error}"))
         return context.new_page()
 

@@ -62,7 +62,7 @@ def test_a_text_too_long_for_the_url_survives_a_reload(page, offline_app):
     visit(page, f"{offline_app}/tokenize")
     page.get_by_label("Your text").fill(text)
     page.wait_for_url("**text_kept=*")
-    page.wait_for_function("Object.keys(sessionStorage).some((key) => key.includes('tokenviz'))")
+    page.wait_for_function("Object.keys(sessionStorage).some((key) => key.includes('-text-'))")
     page.reload()
     expect(page.get_by_label("Your text")).to_have_value(text)
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -273,7 +273,9 @@ def test_a_lesson_from_a_paste_to_why_and_back_then_offline(page, folder):
         expect(page.get_by_label("Your text")).to_have_value("my secret")
         assert not [path for path in server.requested if "secret" in path]
 
-    page.get_by_role("link", name="Train").click()  # the server has gone
+    # The server has gone, and with an empty cache only the service worker can answer.
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.get_by_role("link", name="Train").click()
     idle(page)
     page.reload()
     expect(page.get_by_label("Text to train on")).to_have_value(text)
