@@ -1,10 +1,11 @@
 """Back, Forward, reload and the keyboard, several actions in a row."""
 
 import re
+import sys
 
 import pytest
 
-from tests.browser.app import choose, page_link, settle, visit
+from tests.browser.app import choose, page_link, serving, settle, visit
 from tests.browser.test_shell import back, go
 from tests.browser.test_train_page import check_step, press, slider
 from tests.replays import example
@@ -153,6 +154,33 @@ def test_the_keyboard_stays_on_the_tabs_on_a_slow_connection(slow_page, offline_
         expect(tabs.nth(index)).to_be_focused()
     back(page)
     expect(tabs.nth(1)).to_have_attribute("aria-selected", "true")
+
+
+# Each run is still writing its URL when the next run's callback starts, as on a busy server.
+OVERLAPPING_RUNS = """
+import sys, time
+from tokenviz.app import reach
+from tokenviz.cli import main
+from tokenviz.pages.session import Session
+
+def slowed(function):
+    return lambda *arguments: time.sleep(0.25) or function(*arguments)
+
+reach.check_request, Session.url = slowed(reach.check_request), slowed(Session.url)
+sys.exit(main())
+"""
+
+
+def test_input_that_interrupts_a_run_is_not_taken_for_back(page):
+    with serving((sys.executable, "-c", OVERLAPPING_RUNS)) as url:
+        visit(page, f"{url}/tokenize?at=40&tokenizers=%5B%22trained%22%5D")
+        steps = page.get_by_role("slider", name="After step")
+        steps.focus()
+        for _ in range(5):
+            page.keyboard.press("ArrowRight", delay=350)
+        settle(page)
+        assert "at=45" in page.url
+        expect(steps).to_be_focused()
 
 
 def test_on_a_phone_the_list_of_pages_closes_after_a_choice(new_page, offline_app):

@@ -12,7 +12,7 @@ from tokenviz.app import reach, warm_up
 from tokenviz.app.drawing import app_static, component
 from tokenviz.app.host import session
 from tokenviz.app.render import draw_all
-from tokenviz.app.tab import connected_tab, stay
+from tokenviz.app.tab import connected_tab, stay, tab
 from tokenviz.app.url import read_url, switch_to, write_url
 from tokenviz.pages import DEEPER_PAGES, PAGES
 from tokenviz.views.assets import static
@@ -51,9 +51,11 @@ def main() -> None:
     if connected_tab().path == current.url_path and visit.page != name:
         switch_to(pages[visit.page])
     with warm_up.drawing(name):
-        if read_url(name, current.url_path):
+        with tab().lock:
+            if not read_url(name, current.url_path):
+                return
             write_url()
-            current.run()
+        current.run()
 
 
 def _pages() -> tuple[dict[str, "st.Page"], "st.Page"]:

@@ -2,6 +2,7 @@
 
 import gc
 import secrets
+import threading
 import time
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,6 +16,9 @@ _last_collection = time.monotonic()
 @dataclass(eq=False)
 class Tab:
     is_connected: bool = True
+    # Streamlit starts a new run while the one that it interrupts is still going. A run holds this
+    # lock while it reads and writes the URL, so that it can't undo the next run's action.
+    lock: "threading.RLock" = field(default_factory=threading.RLock)
 
     path: str | None = None  # of the page that was drawn last
     url: dict[str, str] = field(default_factory=dict)  # the parameters in the address bar
@@ -37,7 +41,8 @@ class Tab:
 
 def tab() -> Tab:
     found: Tab = st.session_state.setdefault("tab", Tab())
-    return found
+    with found.lock:  # wait for an interrupted run, which stops when it next uses Streamlit
+        return found
 
 
 def connected_tab() -> Tab:

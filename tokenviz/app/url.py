@@ -99,8 +99,8 @@ def _hear() -> None:
 
 def _recall() -> None:
     if recalled := st.session_state[URL_KEY].get("recalled"):
-        session().recall(_received(recalled))
         stay()
+        session().recall(_received(recalled))
 
 
 def _received(sent: dict[str, Any]) -> dict[str, str]:
