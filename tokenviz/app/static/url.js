@@ -18,6 +18,8 @@ let latest;
 let move;
 let sentMove = "";
 let visit = "";
+/** @type {Send | undefined} */
+let tellServer;
 
 /** The parameters stay as the server spelled them, so Streamlit sees no change in its own URL. */
 function amend() {
@@ -79,8 +81,10 @@ document.addEventListener("tokenviz-leave-player", () => {
 });
 
 // After Back or Forward, the entry is another one, and Streamlit reruns the page for it.
+// From the URL alone, the server couldn't tell that rerun from one that was sent too early.
 addEventListener("popstate", () => {
   latest = move = undefined;
+  tellServer?.("jumped", Math.random());
 });
 
 /** @param {{data: Data, setStateValue: Send, setTriggerValue: Send}} component */
@@ -88,6 +92,7 @@ export default function render({ data, setStateValue, setTriggerValue }) {
   // A server that has restarted has only Streamlit's copy of the URL, without our amendments.
   const hasRestarted = visit && visit !== data.visit;
   visit = data.visit;
+  tellServer = setStateValue;
   if (data.query === null || hasRestarted) {
     latest = undefined;
     setTriggerValue("told", withTexts(Object.fromEntries(new URLSearchParams(location.search))));
