@@ -91,9 +91,9 @@ def test_a_paste_survives_a_reload_on_a_page_that_does_not_use_it(page, offline_
     go(page, "Train")
     expect(page.get_by_label("Text to train on")).to_have_value(text)
 
-    visit(page, f"{offline_app}/?step=3")  # a link still shows only what it holds
-    check_step(page, example("fable", "bpe")[0], 3)
-    assert page.url.endswith("/?step=3")
+    visit(page, f"{offline_app}/effects")  # but a link that is opened starts afresh
+    go(page, "Train")
+    assert "corpus=" not in page.url
 
 
 def test_a_box_of_one_line_grows_to_show_a_long_sentence(page, offline_app):

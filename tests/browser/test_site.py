@@ -388,9 +388,8 @@ def test_text_typed_while_python_loads_survives_a_reload_and_back(new_page, site
     expect(page).to_have_title(re.compile("Effects"))
 
 
-@pytest.mark.parametrize("repeats", [3, 353], ids=["short", "too long for a link"])
-def test_a_paste_survives_a_reload_on_a_page_that_does_not_use_it(new_page, site, repeats):
-    page, text = new_page(service_workers="block"), "the otter swims to the lighthouse " * repeats
+def test_a_paste_survives_a_reload_on_a_page_that_does_not_use_it(new_page, site):
+    page, text = new_page(service_workers="block"), "the otter swims to the lighthouse " * 353
     page.goto(f"{site}#corpus=text")
     page.get_by_label("Text to train on").fill(text)
     page.get_by_role("button", name="Train", exact=True).click()
@@ -400,7 +399,12 @@ def test_a_paste_survives_a_reload_on_a_page_that_does_not_use_it(new_page, site
     page.reload()
     idle(page)
     page.get_by_role("link", name="Train").click()
-    expect(page.get_by_label("Text to train on")).to_have_value(text, timeout=10_000)
+    expect(page.get_by_label("Text to train on")).to_have_value(text)
+
+    page.goto(f"{site}effects/")  # but a link that is opened starts afresh
+    idle(page)
+    page.get_by_role("link", name="Train").click()
+    expect(page.get_by_label("Corpus", exact=True)).to_have_value("fable")
 
 
 class SiteWalk(Walk):

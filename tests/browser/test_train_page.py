@@ -162,7 +162,7 @@ def test_downloads_and_uploading_a_run_again(page, app, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("run.json is still in use")
     check_step(page, run, 3)
     press(page, "Remove")
-    expect(page.get_by_text("you haven't uploaded one yet")).to_be_visible()
+    expect(page.get_by_text("you haven't uploaded one")).to_be_visible()
 
 
 def paused_worker(since):

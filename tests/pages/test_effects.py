@@ -163,6 +163,10 @@ def test_a_number_whose_place_values_are_unclear_is_refused(number):
     assert f"“{number}”" in digits_page(f"7 + {number}").problems[0]
 
 
+def test_the_numbers_together_must_fit_the_picture():
+    assert "16 place values" in digits_page("3.141592653589793 and 1,000,000").problems[0]
+
+
 ON_THE_SITE = """
 import sys
 sys.modules.update(dict.fromkeys(["pandas", "plotly", "safetensors", "huggingface_hub"]))

@@ -94,6 +94,22 @@ def test_back_restores_a_choice_that_a_later_one_hides():
     assert state.changes and visitor.state == state
 
 
+def test_back_to_one_pages_default_leaves_the_other_pages_their_own():
+    visitor = Visitor("/train?text=otter")
+    visitor.visit("/train?step=0")
+    visitor.go("tokenize")
+    assert visitor.state.text == Visitor("/tokenize").state.text != ""
+
+
+def test_a_reload_on_a_page_that_shows_one_tokenizer_keeps_the_whole_list():
+    before = Visitor("/tokenize?" + urlencode({"tokenizers": '["story-unigram","trained"]'}))
+    before.go("why")
+    after = Visitor(before.link)
+    after.session.recall(before.session.packed(before.session.choices))
+    after.go("tokenize")
+    assert after.state.selection.tokenizers == ("story-unigram", "trained")
+
+
 @pytest.mark.parametrize("page", PAGES)
 @settings(max_examples=25)
 @given(data=st.data())

@@ -73,6 +73,11 @@ def test_a_full_name_loses_to_the_models_and_not_to_its_spaces(real_cast, name):
     assert "one part of" in slide.view
 
 
+@pytest.mark.parametrize("word", ["R2D2", "❤️"])
+def test_a_word_with_no_run_of_letters_is_asked_about_whole(real_cast, word):
+    assert "one part of" not in build("why_not", word, real_cast).view
+
+
 def test_a_space_is_an_example_only_where_it_changes_the_split(real_cast):
     downloaded = {"mistral-v3": real("mistral-v3")}
     mistral = Cast.of(downloaded, FakeHost(**downloaded))

@@ -9,7 +9,7 @@ from tokenviz.core.errors import InputError
 from tokenviz.core.tokens import Span, Token
 from tokenviz.text import patterns
 
-_MOST_NUMBERS, _MOST_DIGITS = 8, 16
+_MOST_NUMBERS, _MOST_PLACES = 8, 16
 _NUMBER = regex.compile(r"(?:(?<![\w.])\.)?[0-9]+(?:[.,][0-9]+)*")
 _CLEAR_NUMBER = regex.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?")
 
@@ -25,15 +25,15 @@ def group_digits(text: str, name: str, tokens: Sequence[Token]) -> list[Grouping
     found = list(_NUMBER.finditer(text))
     if not found:
         raise InputError("This text has no digits. Type some numbers, such as 4827 + 15396.")
-    longest = max(sum(map(str.isdigit, match[0])) for match in found)
-    if len(found) > _MOST_NUMBERS or longest > _MOST_DIGITS:
+    powers = {place for match in found for place in places(match[0]) if place == int(place)}
+    if len(found) > _MOST_NUMBERS or len(powers) > _MOST_PLACES:
         raise InputError(
-            f"The picture has room for {_MOST_NUMBERS} numbers of up to {_MOST_DIGITS} digits each."
+            f"The picture has room for {_MOST_NUMBERS} numbers and {_MOST_PLACES} place values."
         )
     for match in found:
         if not _CLEAR_NUMBER.fullmatch(match[0]):
             raise InputError(
-                f"The place values in “{match[0]}” aren't clear. Write numbers like 1250, 1,250 "
+                f"“{match[0]}” can't be lined up by place value. Write numbers like 1250, 1,250 "
                 "or 0.5, with a space between them."
             )
     numbers = [match.span() for match in found]

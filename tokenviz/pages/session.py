@@ -77,7 +77,7 @@ class Session:
         A URL holds only its own page's choices, so a corpus pasted on another page would be lost.
         """
         url, problems = self.url(), self._link_problems
-        self.choices = self._with_kept_texts(earlier) | self.choices
+        self.choices = self._with_kept_texts(earlier)
         self.open(self.page, url)
         self._link_problems = problems
 
@@ -133,7 +133,10 @@ class Session:
             differing = [name for name in wanted if now.get(name) != wanted[name]]
             if not differing:
                 break
-            self._choose(differing[0], wanted[differing[0]])
+            name = differing[0]
+            self._choose(name, None)
+            if _as_choices(self.state).get(name) != wanted[name]:
+                self._choose(name, wanted[name])
         else:  # a choice that the page doesn't show is hiding one that it should show
             for name, text in wanted.items():
                 self._choose(name, text)

@@ -18,6 +18,10 @@ let latest;
 let move;
 let sentMove = "";
 let visit = "";
+// A link that is opened in a used tab starts afresh, so that no earlier text gets into its URLs.
+let ownsStorage = performance
+  .getEntriesByType("navigation")
+  .some((entry) => /** @type {PerformanceNavigationTiming} */ (entry).type !== "navigate");
 /** @type {Send | undefined} */
 let tellServer;
 
@@ -55,7 +59,10 @@ function keepChoices({ visit, choices }, trigger) {
   try {
     const stored = JSON.parse(sessionStorage.getItem(CHOICES) ?? "null") ?? { visit };
     const isMissed =
-      stored.visit !== visit && Object.keys(stored.choices).some((name) => !(name in choices));
+      ownsStorage &&
+      stored.visit !== visit &&
+      Object.entries(stored.choices).some(([name, text]) => choices[name] !== text);
+    ownsStorage = true;
     if (isMissed) trigger("recalled", withTexts(stored.choices));
     const kept = isMissed ? stored.choices : choices;
     sessionStorage.setItem(CHOICES, JSON.stringify({ visit, choices: kept }));

@@ -42,8 +42,8 @@ _Question = Annotated[str, Meta(pattern=r"\A(bpe|unigram|wordpiece)-[0-9]{1,20}\
 _FIRST_QUESTION = "bpe-0"
 _MISSING = {
     "text": "The corpus is set to your own text, but you haven't pasted any yet.",
-    "files": "The corpus is set to your own files, but you haven't uploaded any yet.",
-    "run": "The corpus is set to a saved run, but you haven't uploaded one yet.",
+    "files": "The corpus is set to your own files, but you haven't uploaded any in this visit.",
+    "run": "The corpus is set to a saved run, but you haven't uploaded one in this visit.",
 }
 
 

@@ -93,8 +93,13 @@ export function keptTexts() {
 
 /** @returns {Record<string, string>} every page's choices, as they were before a reload */
 export function keptChoices() {
+  // A link that is opened in a used tab starts afresh, so that no earlier text gets into its URLs.
+  const [how] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (IS_EMBED || how?.type === "navigate") return {};
   try {
-    return IS_EMBED ? {} : JSON.parse(sessionStorage.getItem(CHOICES) ?? "{}");
+    return JSON.parse(sessionStorage.getItem(CHOICES) ?? "{}");
   } catch {
     return {};
   }

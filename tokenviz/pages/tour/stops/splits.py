@@ -74,7 +74,7 @@ def why(word: str, cast: Cast) -> Slide:
 
 def why_not(typed: str, cast: Cast) -> Slide:
     # Across a full name's spaces, every split would lose before any model runs.
-    word = max(regex.findall(r"[\p{L}\p{M}]+", typed), key=len, default=typed)
+    word = max(regex.findall(r"\p{L}[\p{L}\p{M}]+", typed), key=len, default=typed)
     keys = cast.bpe, cast.wordpiece, cast.unigram
     tokenizers = [cast.tokenizer(key) for key in keys]
     parts = _rival(tokenizers[0], word)
@@ -119,7 +119,7 @@ def _tally(reasons: list[Reason]) -> str:
     if not losses:
         return "This split doesn't lose: <b>all three</b> give it."
     if len(losses) == 1:
-        causes = f"each time {_LOSSES[next(iter(losses))]}"
+        causes = "each time " * (losses.total() > 1) + _LOSSES[next(iter(losses))]
     else:
         causes = str(prose.listed((f"{n} {_LOSSES[why]}" for why, n in losses.items()), None))
     return f"The proposed splits lose <b>{losses.total()} of {len(reasons)}</b> times: {causes}."
