@@ -132,7 +132,7 @@ def slow_page(page):
     """The app's messages arrive one by one, so the browser draws every half-finished state."""
     page.add_init_script("""{
       const listen = WebSocket.prototype.addEventListener;
-      const pause = () => new Promise((resume) => setTimeout(() => resume(window.gate), 30));
+      const pause = () => new Promise((resume) => setTimeout(resume, 30));
       let queue = Promise.resolve();
       WebSocket.prototype.addEventListener = function (type, listener) {
         const later = (event) => { queue = queue.then(pause).then(() => listener(event)); };
@@ -154,21 +154,6 @@ def test_the_keyboard_stays_on_the_tabs_on_a_slow_connection(slow_page, offline_
         expect(tabs.nth(index)).to_be_focused()
     back(page)
     expect(tabs.nth(1)).to_have_attribute("aria-selected", "true")
-
-
-def test_a_slider_moved_there_and_back_does_not_undo_its_last_move(slow_page, offline_app):
-    page = slow_page
-    visit(page, f"{offline_app}/tokenize?at=40&tokenizers=%5B%22trained%22%5D")
-    page.get_by_role("slider", name="After step").focus()
-    page.evaluate("void (window.gate = new Promise((open) => (window.openGate = open)))")
-    page.keyboard.press("ArrowRight", delay=1000)  # the browser doesn't hear of its new URL
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("ArrowLeft", delay=500)  # a rerun with no change, and with the old URL
-    page.evaluate("openGate()")
-    settle(page)
-    assert "at=41" in page.url
-    back(page)  # Streamlit usually sends the last two keys together, but not always
-    expect(page.get_by_role("slider", name="After step")).to_have_value(re.compile("40|42"))
 
 
 # Each run is still writing its URL when the next run's callback starts, as on a busy server.

@@ -61,9 +61,10 @@ def test_arrow_keys_on_a_slider_lose_neither_input_nor_focus(page, offline_app, 
     slider.focus(**PATIENCE)
     settle(page)
     start = int(slider.get_attribute("aria-valuetext"))
-    for key in ["ArrowRight"] * 6 + ["ArrowLeft"] * 3:
-        page.keyboard.press(key, delay=220)  # so that keys arrive while the page is rerunning
-    settle(page)
+    for key, times in [("ArrowRight", 6), ("ArrowLeft", 3)]:
+        for _ in range(times):
+            page.keyboard.press(key, delay=220)  # so that keys arrive while the page is rerunning
+        settle(page)  # turning round at once can meet the limit that app/url.py describes
     expect(slider).to_be_focused()
     if name == "After step":
         expected = start + 3

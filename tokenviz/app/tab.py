@@ -24,9 +24,6 @@ class Tab:
     url: dict[str, str] = field(default_factory=dict)  # the parameters in the address bar
     # Streamlit's own copy of them, which comes with each rerun. It misses what url.js amends.
     streamlit_url: dict[str, str] = field(default_factory=dict)
-    # Its earlier copies, which the browser goes on sending until it hears of the newest.
-    outdated_urls: list[dict[str, str]] = field(default_factory=list)
-    last_jump: object = None  # the id of the latest Back or Forward that the server has seen
     told_url: dict[str, str] | None = None  # what url.js has just answered when it was asked
 
     # What the user's action does to the history. It is None if no control caused this rerun.

@@ -7,6 +7,10 @@ frame shares its history with the page around it.
 
 Widgets with `bind="query-params"` can't do this job, because a URL also holds choices whose
 controls are on other pages, and one action can change several choices.
+
+Streamlit's public API doesn't say why a rerun came, so one with another URL and no changed control
+is taken for Back. A slider that is moved and moved straight back can send such a rerun, if the
+browser hasn't yet heard of the last action's URL. That action is then undone.
 """
 
 import secrets
@@ -26,11 +30,7 @@ def read_url(page: str, path: str) -> bool:
     follow_player()
     visit, this, received = session(), tab(), st.query_params.to_dict()
     is_new_page = path != this.path
-    jump = st.session_state.get(URL_KEY, {}).get("jumped")
-    if jump != this.last_jump or received == this.streamlit_url:
-        this.last_jump, this.outdated_urls = jump, []
-    known = (this.streamlit_url, this.url, *this.outdated_urls)
-    is_new_url = not this.entry and received not in known
+    is_new_url = not this.entry and received not in (this.streamlit_url, this.url)
     if this.told_url is not None:
         visit.open(page, this.told_url)
     elif not (is_new_page or is_new_url):
@@ -55,7 +55,6 @@ def write_url() -> None:
     is_new_entry = this.entry == "new" and url != this.url and not visit.is_embed
     this.url, this.entry = url, None
     if is_new_entry:
-        this.outdated_urls.append(this.streamlit_url)
         this.streamlit_url = url
         st.query_params.from_dict(url)
     _mount(urlencode(url), None if visit.is_embed else choices)
@@ -94,7 +93,6 @@ def _mount(query: str | None, choices: dict[str, str] | None = None) -> None:
         on_told_change=_hear,
         on_recalled_change=_recall,
         on_moved_change=lambda: None,
-        on_jumped_change=lambda: None,
     )
 
 

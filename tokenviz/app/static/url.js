@@ -22,8 +22,6 @@ let visit = "";
 let ownsStorage = performance
   .getEntriesByType("navigation")
   .some((entry) => /** @type {PerformanceNavigationTiming} */ (entry).type !== "navigate");
-/** @type {Send | undefined} */
-let tellServer;
 
 /** The parameters stay as the server spelled them, so Streamlit sees no change in its own URL. */
 function amend() {
@@ -88,10 +86,8 @@ document.addEventListener("tokenviz-leave-player", () => {
 });
 
 // After Back or Forward, the entry is another one, and Streamlit reruns the page for it.
-// From the URL alone, the server couldn't tell that rerun from one that was sent too early.
 addEventListener("popstate", () => {
   latest = move = undefined;
-  tellServer?.("jumped", Math.random());
 });
 
 /** @param {{data: Data, setStateValue: Send, setTriggerValue: Send}} component */
@@ -99,7 +95,6 @@ export default function render({ data, setStateValue, setTriggerValue }) {
   // A server that has restarted has only Streamlit's copy of the URL, without our amendments.
   const hasRestarted = visit && visit !== data.visit;
   visit = data.visit;
-  tellServer = setStateValue;
   if (data.query === null || hasRestarted) {
     latest = undefined;
     setTriggerValue("told", withTexts(Object.fromEntries(new URLSearchParams(location.search))));
