@@ -1,5 +1,7 @@
 """Several screens in someone else's document, with native Python drawing them."""
 
+import re
+
 import msgspec
 import pytest
 
@@ -82,6 +84,24 @@ def test_two_screens_keep_their_own_controls_and_lose_no_keystroke(page):
     settled(second)
     expect(second.get_by_role("radio", name="Chat")).to_be_focused()
     assert first.get_by_role("radio", checked=True).first.get_attribute("value") != "chat"
+
+
+def test_a_tap_that_leaves_the_focus_in_a_box_still_replaces_its_text(page):
+    (element,) = mount(page, screen_of("why", **STORY))
+    box = element.get_by_role("textbox").first
+    box.fill("a giraffe")
+    expect(element.locator(".tv").first).to_contain_text("gi")
+    settled(element)
+    element.get_by_role("radio", name="strawberry").evaluate("radio => radio.click()")
+    expect(box).to_have_value(re.compile("strawberry"), timeout=5000)
+
+
+def test_a_tap_that_leaves_the_focus_in_a_box_keeps_an_unsent_paste(page):
+    (element,) = mount(page, screen_of("train", corpus="text"))
+    element.get_by_label("Text to train on").fill("otters")
+    element.get_by_role("radio", name="Unigram").evaluate("radio => radio.click()")
+    settled(element)
+    expect(element.get_by_label("Text to train on")).to_have_value("otters")
 
 
 def test_a_screen_leaves_the_document_its_styles_keys_and_url(page):

@@ -52,11 +52,6 @@ class AppWalk(Walk):
     def upload(self):
         return super().upload() if self._is_on_train() else None
 
-    def _by_role(self, role, **name):
-        found = super()._by_role(role, **name)
-        # A picture's own radio buttons only step through it, which a link doesn't hold.
-        return found.and_(self.page.locator(":not(.tv *)")) if role == "radio" else found
-
     def _is_on_train(self):
         return urlsplit(self.page.url).path in ("/", "/train")
 

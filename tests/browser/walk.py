@@ -169,7 +169,9 @@ class Walk:
         return next(usable, None)
 
     def _by_role(self, role, **name):
-        return self.page.locator(self.main).get_by_role(role, **name)
+        found = self.page.locator(self.main).get_by_role(role, **name)
+        # A picture's own radio buttons only step through it, which a link doesn't hold.
+        return found.and_(self.page.locator(":not(.tv *)")) if role == "radio" else found
 
     def _upload_in_use(self):
         return self._uploaded if re.search("[?&#]corpus=files", self.page.url) else None

@@ -32,10 +32,17 @@ export function mountScreen(element, transport) {
   let isWorking = false;
   /** @type {Drawing | undefined} the last one that the transport gave us */
   let given;
+  /** @type {Set<unknown>} the keys of the controls with input that hasn't been sent yet */
+  const edited = new Set();
+  /** @type {string | undefined} the key of the control that was used last */
+  let lastKey;
+  root.addEventListener("input", (event) => edited.add(keyOf(event.target)), { capture: true });
 
   /** @param {Action} action */
   function send(action) {
     if (mounted.signal.aborted) return;
+    if (action.kind === "act") lastKey = action.key;
+    edited.delete(action.key);
     const last = waiting.at(-1);
     if (last?.isTyping && last.key === action.key) waiting.pop();
     // Slides are made ahead of time, so they give way to whatever the user does.
@@ -94,9 +101,11 @@ export function mountScreen(element, transport) {
     root.dataset.page = drawing.page;
     const focused = /** @type {HTMLElement | null} */ (shadow.activeElement);
     const unsent = [unanswered, ...waiting].map((one) => one?.key);
+    // The focus alone doesn't show typing, because a tap on another control can leave it in a box.
+    const isInUse = !lastKey || lastKey === keyOf(focused) || edited.has(keyOf(focused));
     // The user may have typed or chosen more since Python drew this.
     const isAhead = (/** @type {Element} */ box) =>
-      (box === focused && !resets && box.matches(TYPED_INTO)) ||
+      (box === focused && isInUse && !resets && box.matches(TYPED_INTO)) ||
       (unsent.includes(box.getAttribute("data-key") ?? "") && !box.matches("button"));
     morph(root, drawing.html, isAhead);
     if (!shadow.activeElement) focused?.focus({ preventScroll: true });
@@ -122,6 +131,11 @@ export function mountScreen(element, transport) {
       element.ariaBusy = null;
     },
   };
+}
+
+/** @param {EventTarget | null} control */
+function keyOf(control) {
+  return control instanceof Element ? control.getAttribute("data-key") : null;
 }
 
 /** @param {HTMLElement} root @param {Record<string, number>} progress by slot */
